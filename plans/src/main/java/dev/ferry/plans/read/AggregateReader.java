@@ -102,13 +102,18 @@ final class AggregateReader {
     /** Sets in the old spelling add their expressions to the keys, each once. */
     private List<List<Integer>> groupingSets(List<Node> listed, List<Expr> keys, Scope scope, boolean onlyOld) {
         Map<Message, Integer> positions = new HashMap<>();
-        listed.forEach(key -> positions.putIfAbsent(key.message(), positions.size()));
+
         List<List<Integer>> sets = new ArrayList<>();
         for (Node grouping : aggregate.list("groupings")) {
             Set<Integer> set = new LinkedHashSet<>(grouping.integers("expression_references"));
             if (pass.old.uses(grouping, "grouping_expressions", "expression_references", Repair.OLD_GROUPING)
                     || onlyOld) {
                 set.clear();
+                if (positions.isEmpty()) {
+                    for (int i = 0; i < listed.size(); i++) {
+                        positions.putIfAbsent(listed.get(i).message(), i);
+                    }
+                }
                 for (Node expression : grouping.list("grouping_expressions")) {
                     Expr key = pass.exprs.read(expression, scope);
                     int position = key instanceof Expr.Column && keys.contains(key)

@@ -69,7 +69,7 @@ final class LiteralReader {
             case "empty_list" -> new Expr.Literal(List.of(), pass.types.read("list", type));
             case "empty_map" -> new Expr.Literal(Map.of(), pass.types.read("map", type));
             default -> {
-                if (type.message().getSerializedSize() > 0) {
+                if (!type.isEmpty()) {
                     yield Expr.Literal.nullOf(pass.types.read(type));
                 }
                 pass.repairs.fire(Repair.UNTYPED_NULL, type);

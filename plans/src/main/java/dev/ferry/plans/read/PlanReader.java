@@ -1,12 +1,10 @@
 package dev.ferry.plans.read;
 
-import com.google.protobuf.Message;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.repair.Layout;
-import dev.ferry.plans.repair.Origin;
 import dev.ferry.plans.wire.Node;
 import dev.ferry.plans.wire.PlanCodec;
 import java.io.IOException;
@@ -15,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** Reads binary and JSON plans of spec 0.20 to 0.101. */
 public final class PlanReader {
@@ -36,10 +35,10 @@ public final class PlanReader {
     /** All that can be learned about a plan, broken or not. It throws only if the bytes are no plan at all. */
     public static Reading inspect(byte[] bytes, TableSchemas tables) {
         return DeepStack.call(() -> {
-            Message message = PlanCodec.decode(bytes);
+            Supplier<Node> plan = PlanCodec.open(bytes);
             Reading best = null;
-            for (Layout layout : Layout.candidates(message, Origin.of(Node.of(message)))) {
-                Reading reading = new PlanPass(Node.of(message), layout, tables).read();
+            for (Layout layout : Layout.candidates(plan.get())) {
+                Reading reading = new PlanPass(plan.get(), layout, tables).read();
                 if (best == null || misfits(reading) < misfits(best)) {
                     best = reading;
                 }

@@ -1,6 +1,5 @@
 package dev.ferry.plans.read;
 
-import com.google.protobuf.Message;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.model.Expr;
@@ -144,7 +143,7 @@ final class RelReader {
         if (common == null || !common.has("hint") || relation instanceof Rel.Change) {
             return relation;
         }
-        List<String> names = Node.of((Message) common.get("hint")).strings("output_names");
+        List<String> names = common.aside("hint").strings("output_names");
         Schema schema = relation.schema();
         if (names.size() != Schema.depthFirstCount(schema.types()) || names.equals(schema.depthFirstNames())) {
             return relation;

@@ -1,10 +1,8 @@
 package dev.ferry.plans.repair;
 
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Message;
+import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Which columns the relations of a plan put out. Some producers changed that without changing the version that they
@@ -15,7 +13,8 @@ public record Layout(boolean projectsReplace, boolean omitsGroupingIndex) {
     private static final int FIRST_DUCKDB_THAT_ONLY_ADDS = 54;
 
     /** The likeliest first. */
-    public static List<Layout> candidates(Message plan, Origin origin) {
+    public static List<Layout> candidates(Node plan) {
+        Origin origin = Origin.of(plan);
         boolean mayReplace = (origin.isDuckDb() && origin.before(FIRST_DUCKDB_THAT_ONLY_ADDS)) || origin.isDataFusion();
         boolean mayOmit = origin.isDuckDb()
                 || origin.isDataFusion()
@@ -41,18 +40,13 @@ public record Layout(boolean projectsReplace, boolean omitsGroupingIndex) {
         private boolean emit;
         private boolean groupingSets;
 
-        void gather(Message message) {
-            for (Map.Entry<FieldDescriptor, Object> entry :
-                    message.getAllFields().entrySet()) {
-                String name = entry.getKey().getName();
-                List<?> values = entry.getValue() instanceof List<?> list ? list : List.of(entry.getValue());
+        void gather(Node node) {
+            for (String name : node.branches()) {
                 project |= name.equals("project");
                 emit |= name.equals("emit");
-                groupingSets |= name.equals("groupings") && values.size() > 1;
-                for (Object value : values) {
-                    if (value instanceof Message child && !name.equals("base_schema") && !name.equals("literal")) {
-                        gather(child);
-                    }
+                groupingSets |= name.equals("groupings") && node.list(name).size() > 1;
+                if (!name.equals("base_schema") && !name.equals("literal")) {
+                    node.list(name).forEach(this::gather);
                 }
             }
         }

@@ -64,12 +64,10 @@ public final class OldSpellings {
     }
 
     public String joinType(Node join) {
-        String name = join.enumName("type", "JOIN_TYPE_");
-        if (name.equals("SEMI") || name.equals("ANTI") || name.equals("SINGLE")) {
+        if (join.hadOldName()) {
             repairs.fire(Repair.OLD_JOIN_TYPE, join);
-            return "LEFT_" + name;
         }
-        return name;
+        return join.enumName("type", "JOIN_TYPE_");
     }
 
     /** An enum argument's value. It is empty for an optional enum that was left unspecified. */

@@ -26,6 +26,9 @@ public final class FerryMessages {
     public static final String TRANSFORM = "type.googleapis.com/dev.ferry.Transform";
     public static final String FILE_SINK = "type.googleapis.com/dev.ferry.FileSink";
 
+    /** Protobuf's own limit, which holds wherever it unpacks an {@code Any}. */
+    static final int MAX_NESTING = 100;
+
     private FerryMessages() {}
 
     /** Built only for a plan that has one of them. */
@@ -49,8 +52,13 @@ public final class FerryMessages {
                     ? null
                     : DynamicMessage.parseFrom(type, (ByteString) any.getField(Fields.get(wrapper, "value")));
         } catch (InvalidProtocolBufferException e) {
-            throw new FerryException(ErrorKind.INVALID_PLAN, "the extension message is damaged, or nested too deep", e);
+            throw damaged(e);
         }
+    }
+
+    static FerryException damaged(Exception cause) {
+        return new FerryException(
+                ErrorKind.INVALID_PLAN, "the extension message is damaged, or nested too deep", cause);
     }
 
     static boolean isAny(Descriptor type) {

@@ -35,21 +35,26 @@ final class JsonPlanParser {
     /** The unknown field under which a message keeps the names of its unknown keys. */
     static final int UNKNOWN_KEYS = (1 << 29) - 1;
 
+    /** The unknown field that keeps an enum value's old name, of which the binary encoding has no trace. */
+    static final int OLD_NAME = UNKNOWN_KEYS - 1;
+
     private static final int LONGEST_NUMBER = 400;
 
     private final JsonReader json;
+    private final boolean keepsOldNames;
 
-    private JsonPlanParser(JsonReader json) {
+    private JsonPlanParser(JsonReader json, boolean keepsOldNames) {
         this.json = json;
+        this.keepsOldNames = keepsOldNames;
     }
 
-    static Message parse(byte[] bytes) {
+    static Message parse(byte[] bytes, boolean keepsOldNames) {
         JsonReader json = new JsonReader(
                 new InputStreamReader(new ByteArrayInputStream(bytes), StandardCharsets.UTF_8.newDecoder()));
         json.setStrictness(Strictness.STRICT);
         json.setNestingLimit(2 * PlanCodec.MAX_NESTING + 2);
         try {
-            JsonPlanParser parser = new JsonPlanParser(json);
+            JsonPlanParser parser = new JsonPlanParser(json, keepsOldNames);
             Message plan = parser.message(WireSchema.plan(), 0);
             parser.expect(JsonToken.END_DOCUMENT, "the end of the file");
             return plan;
@@ -122,6 +127,9 @@ final class JsonPlanParser {
                 keepUnknown(builder, field.getJsonName() + ": " + name);
             } else {
                 builder.setField(field, value);
+                if (keepsOldNames && !value.equals(field.getEnumType().findValueByNumber(value.getNumber()))) {
+                    keepText(builder, OLD_NAME, name);
+                }
             }
         } else if (isObject && field.getFullName().equals("substrait.FunctionArgument.enum")) {
             // A message before spec 0.20, whose bytes a binary reader sees as the string.
@@ -207,10 +215,12 @@ final class JsonPlanParser {
     }
 
     private static void keepUnknown(DynamicMessage.Builder builder, String key) {
+        keepText(builder, UNKNOWN_KEYS, key);
+    }
+
+    private static void keepText(DynamicMessage.Builder builder, int number, String text) {
         keepUnknown(
-                builder,
-                UNKNOWN_KEYS,
-                UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFromUtf8(key)));
+                builder, number, UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFromUtf8(text)));
     }
 
     private static void keepUnknown(DynamicMessage.Builder builder, int number, UnknownFieldSet.Field.Builder value) {

@@ -2,13 +2,13 @@ package dev.ferry.plans.wire;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.wire.MessageType.Field;
+import dev.ferry.plans.wire.WireMessage.Span;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,50 +20,59 @@ import org.jspecify.annotations.Nullable;
  * every other one: a field is either understood, set aside by name, or an error.
  */
 public final class Node {
-    private final Message message;
+    private final WireMessage message;
     private final Place place;
-    private final Map<String, FieldDescriptor> fields;
-    private @Nullable Map<String, List<Node>> children;
 
-    /** A bit for each field, by its position in the message type. The widest type has 33 fields. */
+    /** Masks of the fields that were asked for, and of those whose messages became nodes. */
     private long read;
 
-    /** The same bits, for the fields that the message has. */
-    private long set;
+    private long entered;
 
+    private @Nullable Node content;
     private int understoodUnknown;
     private boolean abandoned;
 
-    private Node(Message message, Place place) {
-        this.message = message;
+    private Node(MessageType type, Span span, Place place) {
+        this.message = new WireMessage(type, span);
         this.place = place;
-        this.fields = Fields.of(message.getDescriptorForType());
-        for (Map.Entry<FieldDescriptor, Object> field : message.getAllFields().entrySet()) {
-            set |= field.getValue() instanceof List<?> items && items.isEmpty()
-                    ? 0
-                    : 1L << field.getKey().getIndex();
-        }
     }
 
-    public static Node of(Message plan) {
-        return new Node(plan, Place.TOP);
+    /** Of bytes that passed {@link WireCheck}. */
+    Node(MessageType type, byte[] bytes, Place place) {
+        this(type, new Span(bytes, 0, bytes.length, null), place);
     }
 
     public Place place() {
         return place;
     }
 
-    /** For telling whether two nodes say the same. */
+    /** For telling whether two nodes say the same. It decodes all that is below this one. */
     public Message message() {
-        return message;
+        return message.toMessage();
+    }
+
+    public boolean isEmpty() {
+        return message.set() == 0 && !message.hasUnknownFields();
+    }
+
+    /** The names of the fields that are set and hold messages. */
+    public List<String> branches() {
+        List<String> names = new ArrayList<>();
+        for (long rest = message.set(); rest != 0; rest &= rest - 1) {
+            Field field = message.type.first(rest);
+            if (field.isMessage()) {
+                names.add(field.name);
+            }
+        }
+        return names;
     }
 
     public boolean defines(String name) {
-        return fields.containsKey(name);
+        return message.type.defines(name);
     }
 
     public boolean has(String name) {
-        return (set & (1L << field(name).getIndex())) != 0;
+        return (message.set() & field(name).bit) != 0;
     }
 
     public Node child(String name) {
@@ -81,45 +90,59 @@ public final class Node {
 
     /** The messages in a field: any number if it repeats, or else one or none. */
     public List<Node> list(String name) {
-        if (!has(name)) {
+        Field field = field(name);
+        if ((message.set() & field.bit) == 0) {
             return List.of();
         }
-        if (children == null) {
-            children = new LinkedHashMap<>(4);
+        if ((entered & field.bit) == 0) {
+            message.replace(field, nodes(field));
+            entered |= field.bit;
+            read |= field.bit;
         }
-        List<Node> nodes = children.get(name);
-        if (nodes == null) {
-            Object value = get(name);
-            if (value instanceof List<?> items) {
-                nodes = new ArrayList<>(items.size());
-                for (Object item : items) {
-                    nodes.add(new Node((Message) item, new Place(place, name, nodes.size())));
-                }
-            } else {
-                nodes = List.of(new Node((Message) value, new Place(place, name, -1)));
-            }
-            children.put(name, nodes);
+        return children(field);
+    }
+
+    private List<Node> nodes(Field field) {
+        if (!(message.get(field) instanceof List<?> spans)) {
+            return List.of(new Node(field.messageType(), (Span) message.get(field), new Place(place, field.name, -1)));
+        }
+        List<Node> nodes = new ArrayList<>(spans.size());
+        for (Object span : spans) {
+            nodes.add(new Node(field.messageType(), (Span) span, new Place(place, field.name, nodes.size())));
         }
         return nodes;
     }
 
+    @SuppressWarnings("unchecked")
+    private List<Node> children(Field field) {
+        return (List<Node>) message.get(field);
+    }
+
+    /** The message in a field that is set and cannot bear on the result. Nothing in it is reported. */
+    public Node aside(String name) {
+        ignore(name);
+        return nodes(field(name)).get(0);
+    }
+
     /** The message in this {@code Any}, whose type is one of {@link FerryMessages}. */
     public Node unpacked() {
-        ignore("value");
-        Node content = new Node(Objects.requireNonNull(FerryMessages.unpack(message)), place);
-        children = Map.of("value", List.of(content));
+        if (content == null) {
+            MessageType type = MessageType.of(Objects.requireNonNull(FerryMessages.find(string("type_url"))));
+            byte[] bytes = bytes("value").toByteArray();
+            try {
+                WireCheck.check(type, bytes, FerryMessages.MAX_NESTING);
+            } catch (IOException | FerryException e) {
+                throw FerryMessages.damaged(e);
+            }
+            content = new Node(type, bytes, place);
+        }
         return content;
     }
 
     /** The name of the field that is set in a oneof, or the empty string. */
     public String choice(String oneof) {
-        for (OneofDescriptor group : message.getDescriptorForType().getOneofs()) {
-            if (group.getName().equals(oneof)) {
-                FieldDescriptor field = message.getOneofFieldDescriptor(group);
-                return field == null ? "" : field.getName();
-            }
-        }
-        throw new IllegalArgumentException(oneof);
+        long chosen = message.set() & message.type.oneof(oneof);
+        return chosen == 0 ? "" : message.type.first(chosen).name;
     }
 
     /** The error for a oneof in which nothing is set, or nothing that this reader handles. */
@@ -175,16 +198,22 @@ public final class Node {
         return value.getName().substring(prefix.length());
     }
 
+    /** The value of a field that holds no message, of the class that protobuf gives it. */
     public Object get(String name) {
-        FieldDescriptor field = field(name);
-        read |= 1L << field.getIndex();
-        return message.getField(field);
+        Field field = field(name);
+        read |= field.bit;
+        return message.get(field);
+    }
+
+    /** Whether JSON gave an enum value here by a name that the spec has since changed. */
+    public boolean hadOldName() {
+        return message.hasUnknownFields() && message.unknownFields().hasField(JsonPlanParser.OLD_NAME);
     }
 
     /** The number that an older spec kept where this one keeps a message. */
     public @Nullable Long oldNumber(String name) {
-        int number = field(name).getNumber();
-        UnknownFieldSet unknown = message.getUnknownFields();
+        int number = field(name).descriptor.getNumber();
+        UnknownFieldSet unknown = message.unknownFields();
         if (!unknown.hasField(number)
                 || unknown.getField(number).getVarintList().size() != 1) {
             return null;
@@ -196,7 +225,7 @@ public final class Node {
     /** Sets aside fields that cannot bear on the result, with all that is in them. */
     public void ignore(String... names) {
         for (String name : names) {
-            read |= 1L << field(name).getIndex();
+            read |= field(name).bit;
         }
     }
 
@@ -216,34 +245,35 @@ public final class Node {
         if (unknown != null) {
             faults.accept(unknown);
         }
-        if (!quiet && (set & ~read) != 0) {
-            for (FieldDescriptor field : message.getAllFields().keySet()) {
-                if ((read & (1L << field.getIndex())) == 0) {
-                    faults.accept(FerryException.unsupported("the field '" + field.getName()
-                                    + "' may bear on the result, and Ferry does not apply it here")
-                            .at(place.toString()));
-                }
+        for (long rest = quiet ? 0 : message.set() & ~read; rest != 0; rest &= rest - 1) {
+            faults.accept(FerryException.unsupported("the field '" + message.type.first(rest).name
+                            + "' may bear on the result, and Ferry does not apply it here")
+                    .at(place.toString()));
+        }
+        for (long rest = entered; rest != 0; rest &= rest - 1) {
+            for (Node child : children(message.type.first(rest))) {
+                child.reportUnread(faults, quiet);
             }
         }
-        if (children != null) {
-            children.values().forEach(nodes -> nodes.forEach(node -> node.reportUnread(faults, quiet)));
+        if (content != null) {
+            content.reportUnread(faults, quiet);
         }
     }
 
     private @Nullable FerryException unknownField() {
-        UnknownFieldSet unknown = message.getUnknownFields();
-        if (understoodUnknown < 0 || unknown.isEmpty()) {
+        if (understoodUnknown < 0 || !message.hasUnknownFields()) {
             return null;
         }
-        for (Map.Entry<Integer, UnknownFieldSet.Field> entry : unknown.asMap().entrySet()) {
-            if (entry.getKey() != understoodUnknown) {
+        for (Map.Entry<Integer, UnknownFieldSet.Field> entry :
+                message.unknownFields().asMap().entrySet()) {
+            if (entry.getKey() != understoodUnknown && entry.getKey() != JsonPlanParser.OLD_NAME) {
                 List<ByteString> keys = entry.getValue().getLengthDelimitedList();
                 String which = entry.getKey() == JsonPlanParser.UNKNOWN_KEYS && !keys.isEmpty()
                         ? "'" + keys.get(0).toStringUtf8() + "'"
                         : "number " + entry.getKey();
                 return FerryException.unsupported(
                                 "the field " + which + " of "
-                                        + message.getDescriptorForType().getName()
+                                        + message.type.descriptor.getName()
                                         + " is in no spec from 0.20 to 0.101, and may bear on the result; have the producer write one of those versions")
                         .at(place.toString());
             }
@@ -251,7 +281,7 @@ public final class Node {
         return null;
     }
 
-    private FieldDescriptor field(String name) {
-        return Objects.requireNonNull(fields.get(name), name);
+    private Field field(String name) {
+        return message.type.field(name);
     }
 }

@@ -1,7 +1,5 @@
 package dev.ferry.plans.wire;
 
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
@@ -9,6 +7,7 @@ import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
+import java.util.function.Supplier;
 
 /** Bytes to a plan message and back. */
 public final class PlanCodec {
@@ -17,21 +16,36 @@ public final class PlanCodec {
     /** Messages inside messages. A relation takes two levels and a function call three. */
     public static final int MAX_NESTING = 20_000;
 
+    /** Fields that are set, at any depth, with each item of a list counted. */
+    public static final int MAX_VALUES = 10_000_000;
+
     private PlanCodec() {}
 
     /** Reads a binary or a JSON plan, told apart by content. */
     public static Message decode(byte[] bytes) {
+        return DeepStack.call(() -> open(bytes, false).get().message());
+    }
+
+    /** Checks a binary or a JSON plan's bytes, and gives a way to make its top node, anew for each reading. */
+    public static Supplier<Node> open(byte[] bytes) {
+        return open(bytes, true);
+    }
+
+    private static Supplier<Node> open(byte[] bytes, boolean keepsOldNames) {
         if (bytes.length == 0) {
             throw FerryException.invalid("the file is empty; expected a Substrait plan, as binary protobuf or as JSON");
         }
         if (bytes.length > MAX_BYTES) {
             throw FerryException.unsupported("the plan is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
         }
-        Message plan = DeepStack.call(() -> isJson(bytes) ? JsonPlanParser.parse(bytes) : binary(bytes));
-        if (!hasRelations(plan)) {
+        MessageType type = MessageType.of(WireSchema.plan());
+        byte[] binary = DeepStack.call(() -> checked(
+                type, isJson(bytes) ? JsonPlanParser.parse(bytes, keepsOldNames).toByteArray() : bytes));
+        Supplier<Node> top = () -> new Node(type, binary, Place.TOP);
+        if (!top.get().has("relations")) {
             throw FerryException.invalid("the file holds no relation: it is not a Substrait plan, or it was cut short");
         }
-        return plan;
+        return top;
     }
 
     public static boolean isJson(byte[] bytes) {
@@ -74,19 +88,10 @@ public final class PlanCodec {
         return FerryException.unsupported("the plan is nested deeper than the limit of " + MAX_NESTING + " messages");
     }
 
-    private static boolean hasRelations(Message plan) {
-        return plan.getRepeatedFieldCount(WireSchema.plan().findFieldByName("relations")) > 0;
-    }
-
-    private static Message binary(byte[] bytes) {
-        CodedInputStream input = CodedInputStream.newInstance(bytes);
-        input.setRecursionLimit(MAX_NESTING);
+    private static byte[] checked(MessageType type, byte[] bytes) {
         try {
-            Message plan = DynamicMessage.newBuilder(WireSchema.plan())
-                    .mergeFrom(input)
-                    .buildPartial();
-            input.checkLastTagWas(0);
-            return plan;
+            WireCheck.check(type, bytes, MAX_NESTING);
+            return bytes;
         } catch (IOException e) {
             String detail = String.valueOf(e.getMessage());
             if (detail.contains("too many levels of nesting")) {

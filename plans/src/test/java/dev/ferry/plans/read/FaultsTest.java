@@ -104,7 +104,7 @@ class FaultsTest {
 
     @Test
     void aKnownFieldThatIsNeverAskedForIsRefused() {
-        Node plan = Node.of(PlanCodec.decode(root("T").bytes()));
+        Node plan = PlanCodec.open(root("T").bytes()).get();
         plan.ignore("version");
         List<FerryException> faults = new ArrayList<>();
         plan.reportUnread(faults::add);
