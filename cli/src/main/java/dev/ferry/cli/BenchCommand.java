@@ -33,12 +33,7 @@ import picocli.CommandLine.Parameters;
             "Give several engines as --engine duckdb,calcite."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Example:",
-            "  ferry bench q*.proto --data tables --engine duckdb,calcite --validate --json times.json --plot times.svg"
-        })
+        abbreviateSynopsis = true)
 final class BenchCommand implements Callable<Integer> {
     private final Console console;
 

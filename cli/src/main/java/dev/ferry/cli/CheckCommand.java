@@ -18,8 +18,7 @@ import picocli.CommandLine.Parameters;
             "The exit code is 0 if an engine can (with --engine: that one), and else that of the first fault."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {"", "Examples:", "  ferry check query.proto", "  ferry check plans/*.json --format json"})
+        abbreviateSynopsis = true)
 final class CheckCommand implements Callable<Integer> {
     enum Form {
         TEXT,

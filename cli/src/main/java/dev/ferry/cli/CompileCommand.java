@@ -23,13 +23,7 @@ import picocli.CommandLine.Parameters;
             "The plan is binary, unless it goes to standard output or to a .json file."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  ferry compile query.sql --data tables --output query.proto",
-            "  ferry compile query.sql --schema tables.sql --target 0.63 --output query.json"
-        })
+        abbreviateSynopsis = true)
 final class CompileCommand implements Callable<Integer> {
     private final Console console;
 

@@ -23,14 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Writes a plan as binary or JSON, repaired, for a version of the spec.",
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  ferry convert query.proto --output query.json",
-            "  ferry convert quirky.json --target 0.44 --output plain.proto",
-            "  ferry convert plans/*.json --target newest --output-dir converted"
-        })
+        abbreviateSynopsis = true)
 final class ConvertCommand implements Callable<Integer> {
     enum Form {
         BINARY,

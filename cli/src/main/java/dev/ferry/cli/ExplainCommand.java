@@ -32,13 +32,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Shows a plan's relations, with names, types and faults.",
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  ferry explain query.proto",
-            "  ferry explain query.proto --analyze --data tables --output plan.html"
-        })
+        abbreviateSynopsis = true)
 final class ExplainCommand implements Callable<Integer> {
     enum Form {
         TEXT,

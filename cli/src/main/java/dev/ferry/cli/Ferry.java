@@ -2,8 +2,6 @@ package dev.ferry.cli;
 
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.plans.FerryException;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -15,17 +13,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. */
-@Command(
-        name = "ferry",
-        description = "Runs and inspects Substrait plans.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {
-            "",
-            "Examples:",
-            "  ferry run plans/examples/topfilms/topfilms.proto",
-            "  ferry to-sql query.proto --data tables",
-            "  ferry run --help"
-        })
+@Command(name = "ferry", description = "Runs and inspects Substrait plans.", synopsisSubcommandLabel = "COMMAND")
 public final class Ferry {
     /** The subcommands, in the order that the help shows them. */
     private static final List<Subcommand> SUBCOMMANDS = List.of(
@@ -38,7 +26,8 @@ public final class Ferry {
             new Subcommand("compile", console -> new CompileCommand(console)),
             new Subcommand("sql", console -> new SqlCommand(console)),
             new Subcommand("generate", console -> new GenerateCommand()),
-            new Subcommand("serve", console -> new ServeCommand(console)));
+            new Subcommand("serve", console -> new ServeCommand(console)),
+            new Subcommand("completion", console -> new CompletionCommand(console)));
 
     private record Subcommand(String name, Function<Console, Callable<Integer>> command) {}
 
@@ -60,8 +49,16 @@ public final class Ferry {
 
     /** Gives the exit code. */
     static int run(Console console, String... args) {
-        Ferry ferry = new Ferry();
-        CommandLine line = new CommandLine(ferry);
+        CommandLine line = commandLine(console, args);
+        Ferry ferry = line.getCommand();
+        return line.setParameterExceptionHandler((error, unused) -> usage(console, error))
+                .setExecutionStrategy(parsed -> console.attempt("ferry", () -> ferry.execute(console, parsed)))
+                .execute(args);
+    }
+
+    /** The parser for these arguments. With none, it has every subcommand. */
+    static CommandLine commandLine(Console console, String... args) {
+        CommandLine line = new CommandLine(new Ferry());
         // Reading a command's annotations takes time, so the others are left out when the first word names one.
         List<Subcommand> named = SUBCOMMANDS.stream()
                 .filter(subcommand -> args.length > 0 && subcommand.name().equals(args[0]))
@@ -69,13 +66,7 @@ public final class Ferry {
         for (Subcommand subcommand : named.isEmpty() ? SUBCOMMANDS : named) {
             line.addSubcommand(subcommand.name(), subcommand.command().apply(console));
         }
-        return line.setOut(new PrintWriter(console.out(), true, StandardCharsets.UTF_8))
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-                .setParameterExceptionHandler((error, unused) -> usage(console, error))
-                .setExecutionStrategy(parsed -> console.attempt("ferry", () -> ferry.execute(console, parsed)))
-                .execute(args);
+        return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     private int execute(Console console, CommandLine.ParseResult parsed) {
@@ -85,8 +76,11 @@ public final class Ferry {
                     + "\n");
             return 0;
         }
-        if (CommandLine.printHelpIfRequested(parsed)) {
-            return 0;
+        for (CommandLine command : parsed.asCommandLineList()) {
+            if (command.isUsageHelpRequested()) {
+                console.print(HelpText.of(command));
+                return 0;
+            }
         }
         if (!parsed.hasSubcommand()) {
             throw FerryException.usage("give a command ("

@@ -8,16 +8,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ferry generate}. */
-@Command(
-        description = "Generates the data of an example, as Parquet.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Example:",
-            "  ferry generate tpch --scale 0.1 --output-dir tpch",
-            "  run-plan plans/examples/tpch/q01.proto --data tpch"
-        })
+@Command(description = "Generates the data of an example, as Parquet.", sortOptions = false, abbreviateSynopsis = true)
 final class GenerateCommand implements Callable<Integer> {
     enum DataSet {
         TPCH

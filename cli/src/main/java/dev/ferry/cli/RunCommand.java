@@ -20,19 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Runs plans, and prints or writes their results.",
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  run-plan plans/examples/topfilms/topfilms.proto",
-            "  run-plan query.proto --table sales='sales/*.csv' --output totals.parquet",
-            "  run-plan q*.json --data tables --format jsonl --output-dir results",
-            "  run-plan load.proto --db shop.duckdb --allow-write . --param 1=2024-01-31",
-            "  run-plan query.proto --remote grpc://127.0.0.1:8815 --output result.arrow",
-            "",
-            "Exit codes: 1 query failed, 2 usage, 3 invalid plan, 4 unsupported,",
-            "5 missing input, 6 not allowed, 7 results differ, 70 internal error."
-        })
+        abbreviateSynopsis = true)
 final class RunCommand implements Callable<Integer> {
     private final Console console;
 

@@ -27,15 +27,7 @@ import picocli.CommandLine.Option;
             "It prints its URL when it is ready, and drains on SIGTERM."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  ferry serve --data tables --port 8815",
-            "  run-plan query.proto --remote grpc://127.0.0.1:8815",
-            "  ferry serve --db shop.duckdb --host 0.0.0.0 --port 8815 \\",
-            "      --token-file token --tls-cert cert.pem --tls-key key.pem"
-        })
+        abbreviateSynopsis = true)
 final class ServeCommand implements Callable<Integer> {
     private final Console console;
 

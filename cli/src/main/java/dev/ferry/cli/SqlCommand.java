@@ -16,13 +16,7 @@ import picocli.CommandLine.Parameters;
             "Without --data, tables are looked for in the working folder."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {
-            "",
-            "Examples:",
-            "  ferry sql 'SELECT region, sum(amount) FROM sales GROUP BY 1' --data tables",
-            "  ferry sql - --db shop.duckdb --param 1=2024-01-31 < query.sql"
-        })
+        abbreviateSynopsis = true)
 final class SqlCommand implements Callable<Integer> {
     /** Stands where a plan's file would: in the working folder, and as the stem of a file in --output-dir. */
     private static final PlanFile QUERY = new PlanFile("query");

@@ -15,8 +15,7 @@ import picocli.CommandLine.Parameters;
             "It reads the tables from their files where it finds them, and else by name."
         },
         sortOptions = false,
-        abbreviateSynopsis = true,
-        footer = {"", "Example:", "  ferry to-sql query.proto --data tables | duckdb"})
+        abbreviateSynopsis = true)
 final class ToSqlCommand implements Callable<Integer> {
     private final Console console;
 
