@@ -63,6 +63,9 @@ final class BenchCommand implements Callable<Integer> {
     @Mixin
     ValidateOption validate = new ValidateOption();
 
+    @Mixin
+    RunLimitOptions limits = new RunLimitOptions();
+
     BenchCommand(Console console) {
         this.console = console;
     }
@@ -78,11 +81,12 @@ final class BenchCommand implements Callable<Integer> {
             for (String engine : new LinkedHashSet<>(List.of(Objects.requireNonNullElse(
                             tables.engine, Engines.named(null).name())
                     .split(",", -1)))) {
-                sessions.add(tables.open(engine.strip()));
+                sessions.add(limits.addTo(tables.builder(engine.strip())).open());
             }
             int timed = sessions.size();
             if (timed == 1) {
-                Optional.ofNullable(validate.open(tables, sessions.get(0))).ifPresent(sessions::add);
+                Optional.ofNullable(validate.open(tables, limits, sessions.get(0)))
+                        .ifPresent(sessions::add);
             }
             return run(sessions, timed);
         } finally {
@@ -92,11 +96,8 @@ final class BenchCommand implements Callable<Integer> {
 
     private int run(List<Session> sessions, int timed) {
         Timings timings = new Timings();
-        int exit = 0;
-        for (String name : names) {
-            int code = console.attempt(name, () -> bench(new PlanFile(name), sessions, timed, timings));
-            exit = exit == 0 ? code : exit;
-        }
+        int exit =
+                console.attemptEach(names, name -> name, name -> bench(new PlanFile(name), sessions, timed, timings));
         Session first = sessions.get(0);
         if (!timings.isEmpty()) {
             first.held(Timings.COLUMNS, timings.rows()).writeTo(console.out(), Format.TABLE);
@@ -123,6 +124,7 @@ final class BenchCommand implements Callable<Integer> {
         }
         Map<Integer, @Nullable Object> values = parameters.values(plan);
         for (Session second : validate.engine == null ? List.<Session>of() : sessions.subList(1, sessions.size())) {
+            console.showProgress(file.name() + ", validating", null);
             Validation validation = Validation.run(plan, values, sessions.get(0), second);
             validation.results().forEach(Result::close);
             int code = ValidateOption.report(validation, file.name(), console);
@@ -130,15 +132,12 @@ final class BenchCommand implements Callable<Integer> {
                 return code;
             }
         }
-        int exit = 0;
-        for (Session session : sessions.subList(0, timed)) {
-            int code = console.attempt(file.name() + " on " + session.engine(), () -> {
-                timings.add(time(file, bytes, session, values));
-                return 0;
-            });
-            exit = exit == 0 ? code : exit;
-        }
-        return exit;
+        return console.attemptEach(
+                sessions.subList(0, timed), session -> file.name() + " on " + session.engine(), session -> {
+                    console.showProgress(file.name() + " on " + session.engine(), null);
+                    timings.add(time(file, bytes, session, values));
+                    return 0;
+                });
     }
 
     private Timings.Timing time(PlanFile file, byte[] bytes, Session session, Map<Integer, @Nullable Object> values) {

@@ -7,7 +7,7 @@ import picocli.CommandLine;
 
 /** A size such as {@code 512M} or {@code 4GiB}, in powers of 1024. */
 final class ByteSize implements CommandLine.ITypeConverter<Long> {
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}) ?(?:([KMGT])i?)?B?");
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,3})?) ?(?:([KMGT])i?)?B?");
 
     @Override
     public Long convert(String text) {
@@ -16,6 +16,6 @@ final class ByteSize implements CommandLine.ITypeConverter<Long> {
             throw new CommandLine.TypeConversionException("'" + text + "' is not a size, such as 512M or 4G");
         }
         int power = size.group(2) == null ? 0 : 1 + "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT));
-        return Math.multiplyExact(Long.parseLong(size.group(1)), 1L << (10 * power));
+        return Math.round(Math.scalb(Double.parseDouble(size.group(1)), 10 * power));
     }
 }

@@ -43,21 +43,16 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Engine> engines = tables.engine == null ? Engines.all() : List.of(Engines.named(tables.engine));
-        int exit = 0;
         try (Session session = tables.open()) {
-            for (String name : names) {
+            return console.attemptEach(names, name -> name, name -> {
                 PlanFile file = new PlanFile(name);
-                int code = console.attempt(name, () -> {
-                    CheckReport report = CheckReport.of(
-                            name, () -> session.beside(file.path()).inspect(file.bytes(console)), engines);
-                    console.print(format == Form.JSON ? report.json() : report.text());
-                    return report.verdict()
-                            .map(fault -> console.report(name, fault))
-                            .orElse(0);
-                });
-                exit = exit == 0 ? code : exit;
-            }
+                CheckReport report =
+                        CheckReport.of(name, () -> session.beside(file.path()).inspect(file.bytes(console)), engines);
+                console.print(format == Form.JSON ? report.json() : report.text());
+                return report.verdict()
+                        .map(fault -> console.report(name, fault))
+                        .orElse(0);
+            });
         }
-        return exit;
     }
 }

@@ -1,5 +1,9 @@
 package dev.ferry.cli;
 
+import dev.ferry.consumer.api.Progress;
+import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.SessionBuilder;
+import dev.ferry.consumer.api.output.Scratch;
 import dev.ferry.consumer.api.output.Visible;
 import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.plans.ErrorKind;
@@ -11,21 +15,101 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The standard streams, and the one way in which errors are reported.
- *
- * @param terminal whether a person reads {@code out}
- */
-record Console(InputStream in, OutputStream out, PrintStream err, boolean terminal) {
+/** The standard streams, and the one way in which errors and progress are reported. */
+final class Console {
+    private final InputStream in;
+    private final OutputStream out;
+    private final PrintStream err;
+    private final boolean terminal;
+    private final BooleanSupplier pipeClosed;
+    private final @Nullable ProgressLine progress;
+
+    /** Streams that show no progress. {@code terminal} says whether a person reads {@code out}. */
+    Console(InputStream in, OutputStream out, PrintStream err, boolean terminal) {
+        this(in, out, err, terminal, () -> false, null);
+    }
+
+    private Console(
+            InputStream in,
+            OutputStream out,
+            PrintStream err,
+            boolean terminal,
+            BooleanSupplier pipeClosed,
+            @Nullable ProgressLine progress) {
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+        this.pipeClosed = pipeClosed;
+        this.progress = progress;
+    }
+
     static Console system() {
         // System.out would hide a failure to write. Java cannot tell a terminal, so the launcher does.
+        StandardOutput out = new StandardOutput(new FileOutputStream(FileDescriptor.out));
+        PrintStream err = printing(new FileOutputStream(FileDescriptor.err));
+        boolean terminal = Boolean.getBoolean("ferry.terminal");
+        if (!Boolean.getBoolean("ferry.progress") || "dumb".equals(System.getenv("TERM"))) {
+            return new Console(System.in, out, err, terminal, out::isPipeClosed, null);
+        }
+        ProgressLine line = new ProgressLine(err);
+        // The reader of a pipe may write to the same terminal at any later time.
+        OutputStream results = Files.isRegularFile(Path.of("/dev/stdout"))
+                ? out
+                : ProgressLine.before(terminal ? line::hide : line::retire, out);
         return new Console(
-                System.in,
-                new StandardOutput(new FileOutputStream(FileDescriptor.out)),
-                new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8),
-                Boolean.getBoolean("ferry.terminal"));
+                System.in, results, printing(ProgressLine.before(line::hide, err)), terminal, out::isPipeClosed, line);
+    }
+
+    private static PrintStream printing(OutputStream bytes) {
+        return new PrintStream(bytes, true, StandardCharsets.UTF_8);
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    OutputStream out() {
+        return out;
+    }
+
+    PrintStream err() {
+        return err;
+    }
+
+    /** Whether a person reads {@link #out}. */
+    boolean terminal() {
+        return terminal;
+    }
+
+    /** Opens a session that can tell its progress, if that is shown. */
+    Session open(SessionBuilder builder) {
+        return (progress == null ? builder : builder.trackProgress()).open();
+    }
+
+    /** Shows the session's progress, or only the time, until something is printed or the {@link #attempt} ends. */
+    void showProgress(String subject, @Nullable Session session) {
+        if (progress != null) {
+            progress.show(
+                    subject, () -> session == null ? new Progress(0, OptionalDouble.empty()) : session.progress());
+        }
+    }
+
+    /** For output that may reach the terminal in some other way. */
+    void showNoMoreProgress() {
+        if (progress != null) {
+            progress.retire();
+        }
     }
 
     void print(String text) {
@@ -36,9 +120,16 @@ record Console(InputStream in, OutputStream out, PrintStream err, boolean termin
         }
     }
 
-    /** Whether the reader of the output has gone, so that there is no point in going on. */
-    boolean isPipeClosed() {
-        return out instanceof StandardOutput standard && standard.isPipeClosed();
+    /** Attempts each until the output's reader has gone, and gives the exit code of the first that failed. */
+    <T> int attemptEach(List<T> items, Function<T, String> subject, ToIntFunction<T> work) {
+        int exit = 0;
+        for (T item : items) {
+            if (!pipeClosed.getAsBoolean()) {
+                int code = attempt(subject.apply(item), () -> work.applyAsInt(item));
+                exit = exit == 0 ? code : exit;
+            }
+        }
+        return exit;
     }
 
     /** Gives the work's exit code or, having reported it under the subject's name, that of its failure. */
@@ -46,7 +137,7 @@ record Console(InputStream in, OutputStream out, PrintStream err, boolean termin
         try {
             return work.getAsInt();
         } catch (FerryException e) {
-            return isPipeClosed() ? 0 : report(subject, e);
+            return pipeClosed.getAsBoolean() ? 0 : report(subject, e);
         } catch (OutOfMemoryError e) {
             return report(
                     subject,
@@ -54,11 +145,18 @@ record Console(InputStream in, OutputStream out, PrintStream err, boolean termin
                             ErrorKind.QUERY_FAILED, "Java ran out of memory; raise it with JAVA_OPTS=-Xmx4g", e));
         } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
             return report(subject, FerryException.internal(e.toString(), e));
+        } finally {
+            if (progress != null) {
+                progress.hide();
+            }
         }
     }
 
     /** Prints {@code SUBJECT: KIND: message} on one line, and gives the exit code. */
     int report(String subject, FerryException error) {
+        if (Scratch.isStopping()) {
+            return error.kind().exitCode();
+        }
         boolean ours = error.kind() == ErrorKind.INTERNAL_ERROR;
         err.println(Visible.text(subject + ": " + error.kind().label() + ": " + error.getMessage()
                 + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));

@@ -73,15 +73,11 @@ final class ConvertCommand implements Callable<Integer> {
     public Integer call() {
         List<PlanFile> files = names.stream().map(PlanFile::new).toList();
         checkOptions(files);
-        int exit = 0;
+
         try (Session session = tables.open()) {
             files.forEach(file -> session.beside(file.path()));
-            for (PlanFile file : files) {
-                int code = console.attempt(file.name(), () -> convert(file, session.beside(file.path())));
-                exit = exit == 0 ? code : exit;
-            }
+            return console.attemptEach(files, PlanFile::name, file -> convert(file, session.beside(file.path())));
         }
-        return exit;
     }
 
     private void checkOptions(List<PlanFile> files) {

@@ -32,6 +32,11 @@ interface Destination {
                 .toList();
     }
 
+    /** The position of the root to write, where {@link #checkOneResult} has passed. */
+    static int onlyShown(Plan plan) {
+        return shown(plan).stream().findFirst().orElse(0);
+    }
+
     static void checkOneResult(Plan plan) {
         if (shown(plan).size() > 1) {
             throw FerryException.usage(

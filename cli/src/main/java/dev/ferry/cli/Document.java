@@ -21,6 +21,10 @@ final class Document {
     Path file;
 
     boolean toStandardOutput() {
+        return isStandardOutput(file);
+    }
+
+    static boolean isStandardOutput(@Nullable Path file) {
         return file == null || Set.of("-", "/dev/stdout").contains(file.toString());
     }
 

@@ -70,13 +70,14 @@ final class ExplainCommand implements Callable<Integer> {
     public Integer call() {
         PlanFile file = new PlanFile(name);
         return console.attempt(name, () -> {
-            try (Session session = tables.open().beside(file.path())) {
+            try (Session session = console.open(tables.builder(tables.engine)).beside(file.path())) {
                 byte[] plan = file.bytes(console);
                 output.protectInputs(plan, session);
                 Reading reading = session.inspect(plan);
                 Map<String, List<Step>> graphs = new LinkedHashMap<>();
                 graphs.put("Plan", Steps.of(reading));
                 if (analyze) {
+                    console.showProgress(name, session);
                     analyze(reading.plan(), session, graphs);
                 }
                 List<String> faults = reading.faults().stream()

@@ -25,7 +25,7 @@ public final class Ferry {
             new Subcommand("to-sql", console -> new ToSqlCommand(console)),
             new Subcommand("compile", console -> new CompileCommand(console)),
             new Subcommand("sql", console -> new SqlCommand(console)),
-            new Subcommand("generate", console -> new GenerateCommand()),
+            new Subcommand("generate", console -> new GenerateCommand(console)),
             new Subcommand("serve", console -> new ServeCommand(console)),
             new Subcommand("completion", console -> new CompletionCommand(console)));
 

@@ -29,7 +29,7 @@ record FileDestination(Path path, Format format) implements Destination {
 
     @Override
     public void write(PlanFile file, Plan plan, List<Result> results) {
-        Result result = results.get(Destination.shown(plan).stream().findFirst().orElse(0));
+        Result result = results.get(Destination.onlyShown(plan));
         if (!isDevice(path)) {
             result.writeTo(path, format);
             return;

@@ -64,7 +64,7 @@ final class FolderDestination implements Destination {
         try {
             paths(file, plan)
                     .forEach((root, path) -> staged.add(results.get(root).stage(path, format)));
-            staged.forEach(OutputFile::commit);
+            OutputFile.commit(staged, List.of());
         } finally {
             staged.forEach(OutputFile::close);
         }

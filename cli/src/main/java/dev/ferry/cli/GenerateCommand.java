@@ -14,6 +14,8 @@ final class GenerateCommand implements Callable<Integer> {
         TPCH
     }
 
+    private final Console console;
+
     @Parameters(paramLabel = "DATA", description = "tpch.")
     DataSet dataSet = DataSet.TPCH;
 
@@ -30,8 +32,13 @@ final class GenerateCommand implements Callable<Integer> {
             description = "Write table NAME to DIR/NAME.parquet.")
     Path folder = Path.of("");
 
+    GenerateCommand(Console console) {
+        this.console = console;
+    }
+
     @Override
     public Integer call() {
+        console.showProgress(folder.toString(), null);
         switch (dataSet) {
             case TPCH -> TpchTables.generate(scale, folder);
         }

@@ -5,7 +5,6 @@ import dev.ferry.plans.FerryException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -47,10 +46,13 @@ final class OutputOptions {
         if (folder != null) {
             return new FolderDestination(folder, chosen, plans);
         }
-        boolean toStandardOutput = file == null || Set.of("-", "/dev/stdout").contains(file.toString());
+        boolean toStandardOutput = Document.isStandardOutput(file);
         if (plans.size() > 1 && (!toStandardOutput || chosen.isBinary())) {
             throw FerryException.usage(
                     "one file holds one result, but there are " + plans.size() + " plans; use --output-dir");
+        }
+        if (file != null && !toStandardOutput && FileDestination.isDevice(file)) {
+            console.showNoMoreProgress();
         }
         return file == null || toStandardOutput
                 ? new StreamDestination(console, chosen)

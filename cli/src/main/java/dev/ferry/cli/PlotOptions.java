@@ -66,17 +66,14 @@ final class PlotOptions {
         @Override
         public void check(PlanFile file, Plan plan, Session session) {
             Destination.checkOneResult(plan);
-            columns.check(plan.roots().get(root(plan)).schema());
+            columns.check(plan.roots().get(Destination.onlyShown(plan)).schema());
             session.checkOutput(path);
         }
 
         @Override
         public void write(PlanFile file, Plan plan, List<Result> results) {
-            Document.writeFile(path, Charts.draw(columns.of(results.get(root(plan)), file.stem()), path));
-        }
-
-        private static int root(Plan plan) {
-            return Destination.shown(plan).stream().findFirst().orElse(0);
+            Document.writeFile(
+                    path, Charts.draw(columns.of(results.get(Destination.onlyShown(plan)), file.stem()), path));
         }
     }
 }

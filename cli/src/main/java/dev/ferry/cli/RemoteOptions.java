@@ -28,7 +28,11 @@ final class RemoteOptions {
     Path trusted;
 
     /** Refuses what would be ignored. */
-    void check(boolean hasLocalOptions) {
+    void check(boolean hasLocalOptions, boolean hasLimits) {
+        if (url != null && hasLimits) {
+            throw FerryException.usage(
+                    "the server has its own limits, so --remote goes with none of --memory-limit, --threads and --timeout; see ferry serve --help");
+        }
         if (url == null && (token.file != null || trusted != null)) {
             throw FerryException.usage("--token-file and --tls-ca go with --remote");
         }

@@ -40,6 +40,9 @@ final class RunCommand implements Callable<Integer> {
     ValidateOption validate = new ValidateOption();
 
     @Mixin
+    RunLimitOptions limits = new RunLimitOptions();
+
+    @Mixin
     RemoteOptions remote = new RemoteOptions();
 
     RunCommand(Console console) {
@@ -54,33 +57,28 @@ final class RunCommand implements Callable<Integer> {
             throw FerryException.usage("standard input holds one plan, but - is given twice");
         }
         tables.checkSparkOptions(validate.engine);
-        remote.check(tables.isAnyGiven() || validate.engine != null);
+        remote.check(tables.isAnyGiven() || validate.engine != null, limits.isAnyGiven());
         Destination destination = output.destination(plans, console);
-        int exit = 0;
-        try (Session session = tables.open();
-                Session second = validate.open(tables, session);
+        try (Session session = console.open(limits.addTo(tables.builder(tables.engine)));
+                Session second = validate.open(tables, limits, session);
                 RemoteSession server = remote.open(session)) {
             plans.forEach(plan -> session.beside(plan.path()));
             if (plans.size() > 1 && destination.mayReplaceFiles()) {
                 plans.forEach(plan -> protectInputs(session, plan));
             }
-            for (PlanFile plan : plans) {
-                int code = console.attempt(
-                        plan.name(),
-                        () -> server != null
-                                ? runOn(server, session, plan, destination)
-                                : run(session.beside(plan.path()), second, plan, destination));
-                exit = exit == 0 ? code : exit;
-                if (console.isPipeClosed()) {
-                    break;
-                }
-            }
+            return console.attemptEach(
+                    plans,
+                    PlanFile::name,
+                    plan -> server != null
+                            ? runOn(server, session, plan, destination)
+                            : run(session.beside(plan.path()), second, plan, destination));
         }
-        return exit;
     }
 
     private int run(Session session, @Nullable Session second, PlanFile file, Destination destination) {
-        Plan plan = session.read(file.bytes(console));
+        byte[] bytes = file.bytes(console);
+        console.showProgress(file.name(), session);
+        Plan plan = session.read(bytes);
         return run(plan, parameters.values(plan), file, session, second, destination, console);
     }
 
@@ -110,6 +108,7 @@ final class RunCommand implements Callable<Integer> {
 
     private int runOn(RemoteSession server, Session session, PlanFile file, Destination destination) {
         byte[] bytes = file.bytes(console);
+        console.showProgress(file.name(), session);
         Plan plan = server.read(bytes);
         destination.check(file, plan, session);
         List<Result> results = server.runAll(bytes, plan, parameters.values(plan));

@@ -1,7 +1,6 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.flight.Limits;
 import dev.ferry.consumer.flight.Listener;
 import dev.ferry.consumer.flight.PlanServer;
@@ -13,7 +12,6 @@ import dev.ferry.plans.read.TableSchemas;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,13 +68,8 @@ final class ServeCommand implements Callable<Integer> {
             description = "Until a query's last row is sent. Default: ${DEFAULT-VALUE}.")
     int querySeconds = (int) Limits.DEFAULT.queryTime().toSeconds();
 
-    @Option(
-            names = "--memory-limit",
-            paramLabel = "SIZE",
-            converter = ByteSize.class,
-            description = "For all DuckDB's queries together. Default: 80%% of the machine's.")
-    @Nullable
-    Long memoryBytes;
+    @Mixin
+    LimitOptions engineLimits = new LimitOptions();
 
     @Option(
             names = "--drain-timeout",
@@ -97,9 +90,7 @@ final class ServeCommand implements Callable<Integer> {
                 queries,
                 Duration.ofSeconds(querySeconds),
                 Duration.ofSeconds(drainSeconds));
-        SessionBuilder builder = tables.builder(tables.engine);
-        Optional.ofNullable(memoryBytes).ifPresent(builder::memoryLimit);
-        try (Session session = builder.open()) {
+        try (Session session = engineLimits.addTo(tables.builder(tables.engine)).open()) {
             checkGivenTables(session);
             try (PlanServer server = new PlanServer(session, listener, limits, ServeCommand::compile, this::report)) {
                 StopSignals stop = new StopSignals();

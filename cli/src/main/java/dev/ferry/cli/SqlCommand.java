@@ -38,17 +38,23 @@ final class SqlCommand implements Callable<Integer> {
     @Mixin
     ValidateOption validate = new ValidateOption();
 
+    @Mixin
+    RunLimitOptions limits = new RunLimitOptions();
+
     SqlCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() {
+        tables.checkSparkOptions(validate.engine);
         Destination destination = output.destination(List.of(QUERY), console);
         return console.attempt(QUERY.name(), () -> {
             String sql = query.equals("-") ? SqlFiles.read(new PlanFile(query), console) : query;
-            try (Session session = tables.open().beside(QUERY.path());
-                    Session second = validate.open(tables, session)) {
+            try (Session session = console.open(limits.addTo(tables.builder(tables.engine)))
+                            .beside(QUERY.path());
+                    Session second = validate.open(tables, limits, session)) {
+                console.showProgress(QUERY.name(), session);
                 Plan plan = SqlCompiler.of(session::schema).compile(sql);
                 return RunCommand.run(plan, parameters.values(plan), QUERY, session, second, destination, console);
             }

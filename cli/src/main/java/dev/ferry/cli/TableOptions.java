@@ -24,11 +24,12 @@ final class TableOptions extends SourceOptions {
 
     /** Use {@link Session#beside} for each plan, so that its own folder is the default for --data. */
     Session open() {
-        return open(engine);
+        return builder(engine).open();
     }
 
-    Session open(@Nullable String engineName) {
-        SessionBuilder builder = builder(engineName);
+    @Override
+    SessionBuilder builder(@Nullable String engineName) {
+        SessionBuilder builder = super.builder(engineName);
         readable.forEach(builder::allowRead);
         for (String folder : writable) {
             if (!folder.isEmpty()) {
@@ -39,7 +40,7 @@ final class TableOptions extends SourceOptions {
                 throw FerryException.usage("--allow-write needs a folder, unless there is a --db");
             }
         }
-        return builder.open();
+        return builder;
     }
 
     boolean isAnyGiven() {

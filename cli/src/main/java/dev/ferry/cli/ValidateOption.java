@@ -43,7 +43,7 @@ final class ValidateOption {
 
     /** The second session, or null if none was asked for. */
     @Nullable
-    Session open(TableOptions tables, Session first) {
+    Session open(TableOptions tables, LimitOptions limits, Session first) {
         if (engine == null) {
             return null;
         }
@@ -52,7 +52,7 @@ final class ValidateOption {
             throw FerryException.usage(
                     "--validate needs another engine than " + first.engine() + ", which runs the plan");
         }
-        return tables.open(name);
+        return limits.addTo(tables.builder(name)).open();
     }
 
     /** Reports the verdicts, and gives the exit code. */

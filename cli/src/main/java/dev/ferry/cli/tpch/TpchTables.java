@@ -59,7 +59,7 @@ public final class TpchTables {
             for (TpchTable<?> table : TpchTable.getTables()) {
                 staged.add(stage(table, scale, file(folder, table)));
             }
-            staged.forEach(OutputFile::commit);
+            OutputFile.commit(staged, List.of());
         } catch (IOException e) {
             throw IoErrors.writing(folder, e);
         } finally {

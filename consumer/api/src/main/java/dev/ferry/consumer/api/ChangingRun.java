@@ -1,5 +1,7 @@
 package dev.ferry.consumer.api;
 
+import dev.ferry.consumer.api.output.OutputFile;
+import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Query;
@@ -20,28 +22,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan that changes tables: its roots in order, each seeing the changes before it, and then one commit. */
 final class ChangingRun {
     private final Plan plan;
+    private final PlanRunner runner;
     private final OpenEngine open;
     private final EngineSettings settings;
     private final TableFinder finder;
     private final Access access;
     private final FileChanges files;
     private final FileSinks sinks;
-    private final Runnable checkNotCancelled;
+    private final Deadline deadline;
     private final IdentityHashMap<Rel, HeldRows> outputs = new IdentityHashMap<>();
     private @Nullable Transaction transaction;
 
-    ChangingRun(Plan plan, OpenEngine open, EngineSettings settings, TableFinder finder, Access access) {
+    ChangingRun(Plan plan, PlanRunner runner, TableFinder finder, Deadline deadline) {
         this.plan = plan;
-        this.open = open;
-        this.settings = settings;
+        this.runner = runner;
+        this.open = runner.open();
+        this.settings = runner.settings();
         this.finder = finder;
-        this.access = access;
-        this.checkNotCancelled = open.cancellationCheck();
+        this.access = runner.access();
+        this.deadline = deadline;
         this.files = new FileChanges(this, finder, access);
         this.sinks = new FileSinks(open, access);
     }
@@ -64,13 +69,13 @@ final class ChangingRun {
                                 ? new HeldRows(root.schema(), made.rows(), open.engine())
                                 : collect(new Root(rest, root.schema())));
             }
-            checkNotCancelled.run();
-            sinks.checkAgain(files::changes);
+            deadline.check();
+            sinks.checkAgain(files.changed()::contains);
             if (transaction != null) {
                 transaction.commit();
             }
-            open.inputFiles().addAll(files.commit());
-            sinks.commit();
+            OutputFile.commit(Stream.concat(files.staged(), sinks.staged()).toList(), files.dropped());
+            open.inputFiles().addAll(files.changed());
             return results;
         } finally {
             if (transaction != null) {
@@ -92,13 +97,14 @@ final class ChangingRun {
 
     private Result prepare(Root root) {
         PlanInputs inputs = inputs();
-        // An engine may leave a read until it runs, and by then it is too late to protect its files.
-        Walk.relations(List.of(root.input())).stream()
-                .filter(Rel.Read.class::isInstance)
-                .forEach(read -> inputs.of((Rel.Read) read));
-        Result result = open.result(root.schema(), open.engine().prepare(root, inputs), plan);
+        PlanRunner.findReads(Walk.relations(List.of(root.input())), inputs);
+        return result(root.schema(), open.engine().prepare(root, inputs));
+    }
+
+    private Result result(Schema schema, Query query) {
+        Result result = open.result(schema, query, plan, deadline);
         try {
-            checkNotCancelled.run();
+            deadline.check();
         } catch (FerryException e) {
             result.close();
             throw e;
@@ -167,18 +173,13 @@ final class ChangingRun {
     }
 
     private HeldRows collect(Schema schema, Query query) {
-        try (Result result = open.result(schema, query, plan)) {
-            checkNotCancelled.run();
+        try (Result result = result(schema, query)) {
             return new HeldRows(
                     schema, result.toList().stream().map(Row::values).toList(), open.engine());
         }
     }
 
     private PlanInputs inputs() {
-        return new PlanInputs(
-                table -> files.find(table).orElseThrow(() -> finder.missing(table)),
-                open.texts(),
-                access,
-                open.inputFiles());
+        return runner.inputs(files::find, finder, deadline);
     }
 }

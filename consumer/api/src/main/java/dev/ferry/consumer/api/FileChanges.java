@@ -2,7 +2,6 @@ package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.output.OutputFile;
 import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.consumer.api.tables.Table;
 import dev.ferry.consumer.api.tables.TableFinder;
 import dev.ferry.plans.FerryException;
@@ -13,7 +12,6 @@ import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,10 +48,6 @@ final class FileChanges implements AutoCloseable {
         this.run = run;
         this.finder = finder;
         this.access = access;
-    }
-
-    boolean changes(Path file) {
-        return pending.containsKey(file);
     }
 
     boolean any() {
@@ -196,22 +190,27 @@ final class FileChanges implements AutoCloseable {
     private OutputFile export(Path target, Rel rows, Schema schema) {
         OutputFile file = new OutputFile(target);
         opened.add(file);
-        run.export(new Root(rows, schema.nullable()), file.staged());
+        try {
+            run.export(new Root(rows, schema.nullable()), file.staged());
+        } catch (FerryException e) {
+            throw file.named(e);
+        }
         return file;
     }
 
-    /** Gives the files that changed. */
-    Set<Path> commit() {
-        pending.forEach((target, contents) -> contents.ifPresentOrElse(OutputFile::commit, () -> delete(target)));
+    Set<Path> changed() {
         return pending.keySet();
     }
 
-    private static void delete(Path file) {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw IoErrors.writing(file, e);
-        }
+    Stream<OutputFile> staged() {
+        return pending.values().stream().flatMap(Optional::stream);
+    }
+
+    List<Path> dropped() {
+        return pending.entrySet().stream()
+                .filter(change -> change.getValue().isEmpty())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The files that one run of a plan writes. Each is staged beside its place, and renamed when the plan has succeeded. */
 final class FileSinks implements AutoCloseable {
@@ -47,8 +48,8 @@ final class FileSinks implements AutoCloseable {
         }
     }
 
-    void commit() {
-        staged.values().forEach(OutputFile::commit);
+    Stream<OutputFile> staged() {
+        return staged.values().stream();
     }
 
     private static FerryException twice(Path file) {

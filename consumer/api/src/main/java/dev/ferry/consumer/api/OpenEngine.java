@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api;
 
+import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.tables.Access;
@@ -9,26 +10,35 @@ import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.types.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the views of one session share: the engine, the work under way, and the files that have been inputs. */
 final class OpenEngine {
     private final String name;
     private final EngineSession engine;
+    private final @Nullable Duration timeout;
     private final TableTexts texts;
-    private final Set<Result> results = ConcurrentHashMap.newKeySet();
+    private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Set<Path> inputFiles = ConcurrentHashMap.newKeySet();
     private final Supplier<List<Path>> givenFiles;
     private final AtomicLong cancellations = new AtomicLong();
     private volatile boolean closed;
 
-    OpenEngine(String name, EngineSession engine, TableTexts texts, Supplier<List<Path>> givenFiles) {
+    OpenEngine(
+            String name,
+            EngineSession engine,
+            @Nullable Duration timeout,
+            TableTexts texts,
+            Supplier<List<Path>> givenFiles) {
         this.name = name;
         this.engine = engine;
+        this.timeout = timeout;
         this.texts = texts;
         this.givenFiles = givenFiles;
     }
@@ -52,14 +62,18 @@ final class OpenEngine {
         return inputFiles;
     }
 
-    Result result(Schema schema, Query query, Plan plan) {
-        Result result = new Result(schema, query, plan, this);
-        results.add(result);
-        return result;
+    Result result(Schema schema, Query query, Plan plan, Deadline deadline) {
+        RunningQuery run = new RunningQuery(query, plan, deadline, running::remove);
+        running.add(run);
+        run.watchTheTime();
+        return new Result(schema, run, this);
     }
 
-    void forget(Result result) {
-        results.remove(result);
+    Progress progress() {
+        List<RunningQuery> now = List.copyOf(running);
+        return new Progress(
+                now.stream().mapToLong(RunningQuery::rowsRead).sum(),
+                now.stream().flatMapToDouble(run -> run.progress().stream()).average());
     }
 
     void checkIsNoInput(Path output) {
@@ -69,26 +83,22 @@ final class OpenEngine {
         }
     }
 
-    /** A check that throws if the session has been cancelled since now, for the work between queries. */
-    Runnable cancellationCheck() {
+    /** That of a run that starts now. */
+    Deadline deadline() {
         long before = cancellations.get();
-        return () -> {
-            if (cancellations.get() != before) {
-                throw FerryException.queryFailed("the query was cancelled");
-            }
-        };
+        return new Deadline(timeout, () -> cancellations.get() != before);
     }
 
     void cancel() {
         cancellations.incrementAndGet();
-        results.forEach(Result::cancel);
+        running.forEach(RunningQuery::cancel);
     }
 
     void close() {
         if (!closed) {
             closed = true;
             cancel();
-            results.forEach(Result::close);
+            running.forEach(RunningQuery::close);
             engine.close();
         }
     }

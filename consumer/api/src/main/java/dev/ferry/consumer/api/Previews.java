@@ -45,7 +45,7 @@ final class Previews {
     }
 
     private static Root only(Plan plan) {
-        if (plan.roots().size() != 1 || plan.relations().stream().anyMatch(Rel.Change.class::isInstance)) {
+        if (plan.roots().size() != 1 || PlanRunner.changesTables(plan.relations())) {
             throw FerryException.usage("only a plan that is one query is shown or counted; use runAll");
         }
         return plan.roots().get(0);

@@ -1,15 +1,9 @@
 package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.spi.EngineSettings;
-import dev.ferry.consumer.api.spi.Input;
-import dev.ferry.consumer.api.spi.Inputs;
+import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.PlanInputs;
-import dev.ferry.consumer.api.tables.Table;
-import dev.ferry.consumer.api.tables.TableFinder;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.explain.Needs;
 import dev.ferry.plans.model.Plan;
@@ -30,9 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,16 +42,12 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private static final int SHOWN_ROWS = 20;
 
+    private final PlanRunner runner;
     private final OpenEngine open;
-    private final EngineSettings settings;
-    private final Map<String, Supplier<Table>> given;
-    private final Access access;
 
-    Session(OpenEngine open, EngineSettings settings, Map<String, Supplier<Table>> given, Access access) {
-        this.open = open;
-        this.settings = settings;
-        this.given = given;
-        this.access = access;
+    Session(PlanRunner runner) {
+        this.runner = runner;
+        this.open = runner.open();
     }
 
     public static SessionBuilder builder() {
@@ -93,18 +81,21 @@ public final class Session implements AutoCloseable {
     /** Rows that are in memory already, as a result that can be written in any format. */
     public Result held(Schema schema, List<List<@Nullable Object>> rows) {
         return open.result(
-                schema, new HeldRows(schema, rows, open.engine()), Plan.of(new Rel.VirtualTable(List.of(), schema)));
+                schema,
+                new HeldRows(schema, rows, open.engine()),
+                Plan.of(new Rel.VirtualTable(List.of(), schema)),
+                Deadline.NONE);
     }
 
     /** This session, with the plan file's folder as its data folder unless it has one. Closing either closes both. */
     public Session beside(Path planFile) {
         open.inputFiles().add(Access.real(planFile));
-        if (access.data() != null) {
+        if (runner.access().data() != null) {
             return this;
         }
         Path folder =
                 Access.real(Objects.requireNonNullElse(planFile.toAbsolutePath().getParent(), planFile));
-        return new Session(open, settings, given, new Access(folder, access.readable(), access.writable()));
+        return new Session(runner.withData(folder));
     }
 
     /** Reads a binary or JSON plan. One that carries no column types gets those of this session's tables. */
@@ -129,34 +120,32 @@ public final class Session implements AutoCloseable {
 
     /** The columns of a table or of files, as their source has them. */
     public Schema schema(Source source) {
-        Input input = inputs(finder()).of(source, null);
-        if (input instanceof Input.Arrow arrow) {
-            return arrow.schema();
-        }
-        return input instanceof Input.Rows rows ? rows.schema() : open.engine().schema(input);
+        return runner.schema(source);
     }
 
     /** The tables that plans can name. */
     public List<Source.Table> tables() {
-        return finder().tables();
+        return runner.finder().tables();
     }
 
     /** The real paths of the files that a read of this source would open. */
     public List<Path> files(Source source) {
-        return finder().files(source);
+        return runner.finder().files(source);
     }
 
     /** The folders that hold this session's data, any of which a message may name. */
     public Set<Path> folders() {
-        Stream<Path> files = Stream.concat(finder().locations(), Stream.ofNullable(settings.database()));
+        Stream<Path> files = Stream.concat(
+                runner.finder().locations(), Stream.ofNullable(runner.settings().database()));
         return Stream.concat(
-                        Stream.ofNullable(access.data()), files.flatMap(file -> Stream.ofNullable(file.getParent())))
+                        Stream.ofNullable(runner.access().data()),
+                        files.flatMap(file -> Stream.ofNullable(file.getParent())))
                 .collect(Collectors.toSet());
     }
 
     /** A result of this session for a root that is computed elsewhere, such as on a server. */
     public Result adopt(Plan plan, Root root, Query query) {
-        return open.result(root.schema(), query, plan);
+        return open.result(root.schema(), query, plan, open.deadline());
     }
 
     /** Runs a plan file that has one root. */
@@ -220,16 +209,12 @@ public final class Session implements AutoCloseable {
      * made, all or none, and its results are in memory.
      */
     public List<Result> runAll(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        Plan bound = plan.bind(parameters, Instant.now());
-        List<Query> queries = located(bound, () -> prepare(bound));
-        return IntStream.range(0, queries.size())
-                .mapToObj(i -> open.result(bound.roots().get(i).schema(), queries.get(i), bound))
-                .toList();
+        return runner.run(plan.bind(parameters, Instant.now()));
     }
 
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */
     public void protectInputs(byte[] plan) {
-        Needs.of(inspect(plan)).reads().keySet().forEach(inputs(finder())::note);
+        Needs.of(inspect(plan)).reads().keySet().forEach(runner.inputs(Deadline.NONE)::note);
     }
 
     /** Throws now what writing a result to this file would throw later, as far as that can be known. */
@@ -240,21 +225,12 @@ public final class Session implements AutoCloseable {
 
     /** For each root, SQL that gives its rows in the plain engine. A table that is not found is read by its name. */
     public List<String> toSql(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        Plan bound = plan.bind(parameters, Instant.now());
-        TableFinder finder = finder();
-        PlanInputs found = inputs(finder);
-        Inputs inputs = read -> read.source() instanceof Source.Table table
-                        && finder.find(table).isEmpty()
-                ? new Input.Absent("table " + table, table.names())
-                : found.of(read);
-        return located(bound, () -> {
-            if (bound.relations().stream().anyMatch(Rel.Change.class::isInstance)) {
-                throw FerryException.unsupported("the plan changes tables, and only queries are shown as SQL");
-            }
-            return bound.roots().stream()
-                    .map(root -> open.engine().prepare(root, inputs).sql())
-                    .toList();
-        });
+        return runner.toSql(plan.bind(parameters, Instant.now()));
+    }
+
+    /** How far the open results have come, from any thread. See {@link SessionBuilder#trackProgress}. */
+    public Progress progress() {
+        return open.progress();
     }
 
     /** Stops everything that this session is running, from any thread. The session stays usable. */
@@ -266,48 +242,6 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         open.close();
-        settings.code().close();
-    }
-
-    private static <T> T located(Plan plan, Supplier<T> work) {
-        try {
-            return DeepStack.call(work);
-        } catch (FerryException e) {
-            throw plan.locate(e);
-        }
-    }
-
-    private List<Query> prepare(Plan plan) {
-        TableFinder finder = finder();
-        open.texts().checkNames(finder);
-        List<Rel> relations = plan.relations();
-        settings.code().check(relations);
-        if (relations.stream().anyMatch(Rel.Change.class::isInstance)) {
-            return new ChangingRun(plan, open, settings, finder, access).run();
-        }
-        Runnable checkNotCancelled = open.cancellationCheck();
-        PlanInputs inputs = inputs(finder);
-        reads(relations).forEach(inputs::of);
-        List<Query> queries = plan.roots().stream()
-                .map(root -> open.engine().prepare(root, inputs))
-                .toList();
-        checkNotCancelled.run();
-        return queries;
-    }
-
-    private static Stream<Rel.Read> reads(List<Rel> relations) {
-        return relations.stream().filter(Rel.Read.class::isInstance).map(Rel.Read.class::cast);
-    }
-
-    private TableFinder finder() {
-        return new TableFinder(given, access, open.engine());
-    }
-
-    private PlanInputs inputs(TableFinder finder) {
-        return new PlanInputs(
-                table -> finder.find(table).orElseThrow(() -> finder.missing(table)),
-                open.texts(),
-                access,
-                open.inputFiles());
+        runner.settings().code().close();
     }
 }

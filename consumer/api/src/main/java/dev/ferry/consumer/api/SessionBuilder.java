@@ -20,6 +20,7 @@ import dev.ferry.plans.types.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses a session's engine, its tables and what its plans may touch. By default they may write nothing. */
 public final class SessionBuilder {
+    private static final int MAX_THREADS = 4096;
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(10_000);
+
     private final Map<String, Supplier<Table>> tables = new LinkedHashMap<>();
     private final List<Path> locations = new ArrayList<>();
     private final List<Path> readable = new ArrayList<>();
@@ -44,9 +48,12 @@ public final class SessionBuilder {
     private @Nullable Path database;
     private @Nullable Object attachment;
     private @Nullable Long memoryLimit;
+    private @Nullable Integer threads;
+    private @Nullable Duration timeout;
     private @Nullable String master;
     private @Nullable Integer partitions;
     private boolean databaseWrites;
+    private boolean tracksProgress;
 
     SessionBuilder() {}
 
@@ -192,7 +199,34 @@ public final class SessionBuilder {
 
     /** Limits the memory of all the session's queries together. Past it they spill to disk, or fail. */
     public SessionBuilder memoryLimit(long bytes) {
+        if (bytes < 1) {
+            throw FerryException.usage("the memory limit must be above 0, not " + bytes);
+        }
         memoryLimit = bytes;
+        return this;
+    }
+
+    /** The most threads that a query computes on. The default is one for each processor. */
+    public SessionBuilder threads(int count) {
+        if (count < 1 || count > MAX_THREADS) {
+            throw FerryException.usage("the number of threads must be from 1 to " + MAX_THREADS + ", not " + count);
+        }
+        threads = count;
+        return this;
+    }
+
+    /** Fails each run that has not given its last row, or made its changes, so long after it was asked for. */
+    public SessionBuilder timeout(Duration limit) {
+        if (limit.isNegative() || limit.isZero() || limit.compareTo(MAX_TIMEOUT) > 0) {
+            throw FerryException.usage("the timeout must be above 0, and at most " + MAX_TIMEOUT.toDays() + " days");
+        }
+        timeout = limit;
+        return this;
+    }
+
+    /** Has the engine estimate how much of each query is done, for {@link Session#progress}. */
+    public SessionBuilder trackProgress() {
+        tracksProgress = true;
         return this;
     }
 
@@ -206,6 +240,8 @@ public final class SessionBuilder {
                 attachment,
                 databaseWrites || (database != null && access.canWrite(database)),
                 memoryLimit,
+                threads,
+                tracksProgress,
                 new EngineSettings.Cluster(master, partitions),
                 new UserCode(plugins, pluginJars));
         List<Path> given = List.copyOf(locations);
@@ -213,6 +249,7 @@ public final class SessionBuilder {
         OpenEngine open = new OpenEngine(
                 chosen.name(),
                 chosen.open(settings),
+                timeout,
                 new TableTexts(commonText, texts),
                 () -> given.stream()
                         .flatMap(location -> TableFinder.at(location).files().stream())
@@ -220,7 +257,7 @@ public final class SessionBuilder {
         if (database != null) {
             open.inputFiles().add(database);
         }
-        return new Session(open, settings, new LinkedHashMap<>(tables), access);
+        return new Session(new PlanRunner(open, settings, new LinkedHashMap<>(tables), access));
     }
 
     private SessionBuilder add(String name, Supplier<Table> table) {

@@ -5,16 +5,19 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.OptionalDouble;
 import java.util.concurrent.locks.LockSupport;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
 
-/** Lets another thread stop the calls that one query makes into DuckDB. */
+/** Lets another thread watch and stop the calls that one query makes into DuckDB. */
 final class Cancellation {
     private static final long RETRY_NANOS = 10_000_000;
 
     private volatile boolean cancelled;
     private @Nullable Connection busy;
+    private OptionalDouble progress = OptionalDouble.empty();
 
     /** A call into the driver. */
     interface Call<T extends @Nullable Object> {
@@ -49,6 +52,16 @@ final class Cancellation {
         }
     }
 
+    /** Between calls, it is what it last was. */
+    synchronized OptionalDouble progress() {
+        if (busy != null
+                && callNative("duckdb_jdbc_query_progress", busy) instanceof QueryProgress now
+                && now.getPercentage() >= 0) {
+            progress = OptionalDouble.of(Math.min(1, now.getPercentage() / 100));
+        }
+        return progress;
+    }
+
     private synchronized void setBusy(@Nullable Connection connection) {
         busy = connection;
     }
@@ -58,16 +71,19 @@ final class Cancellation {
         if (busy == null) {
             return false;
         }
+        callNative("duckdb_jdbc_interrupt", busy);
+        return true;
+    }
+
+    private static @Nullable Object callNative(String name, Connection connection) {
         try {
             java.lang.reflect.Field handle = DuckDBConnection.class.getDeclaredField("connRef");
-            Method interrupt = Class.forName("org.duckdb.DuckDBNative")
-                    .getDeclaredMethod("duckdb_jdbc_interrupt", ByteBuffer.class);
+            Method method = Class.forName("org.duckdb.DuckDBNative").getDeclaredMethod(name, ByteBuffer.class);
             handle.setAccessible(true);
-            interrupt.setAccessible(true);
-            interrupt.invoke(null, handle.get(busy.unwrap(DuckDBConnection.class)));
-            return true;
+            method.setAccessible(true);
+            return method.invoke(null, handle.get(connection.unwrap(DuckDBConnection.class)));
         } catch (ReflectiveOperationException | SQLException e) {
-            throw FerryException.internal("this version of DuckDB's driver cannot be interrupted", e);
+            throw FerryException.internal("this version of DuckDB's driver lacks " + name, e);
         }
     }
 }

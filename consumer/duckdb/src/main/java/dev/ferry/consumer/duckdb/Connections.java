@@ -1,6 +1,7 @@
 package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
@@ -28,7 +29,9 @@ final class Connections {
 
     private Connections() {}
 
-    static DuckDBConnection open(@Nullable Path file, boolean writable, @Nullable Long memoryLimit) {
+    static DuckDBConnection open(EngineSettings settings) {
+        Path file = settings.database();
+        boolean writable = settings.writable();
         if (file != null) {
             if (file.toString().matches("(?s).*([;?].*|\\s)")) {
                 throw FerryException.unsupported("DuckDB's driver cannot open " + file
@@ -40,8 +43,11 @@ final class Connections {
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("jdbc_stream_results", "true");
-        if (memoryLimit != null) {
-            options.setProperty("memory_limit", memoryLimit + "B");
+        if (settings.memoryLimit() != null) {
+            options.setProperty("memory_limit", settings.memoryLimit() + "B");
+        }
+        if (settings.threads() != null) {
+            options.setProperty("threads", settings.threads().toString());
         }
         // A bug that one plan meets must not end the session for the next, where there is no file for it to damage.
         options.setProperty("disable_database_invalidation", String.valueOf(file == null || !writable));

@@ -53,11 +53,11 @@ final class Database implements AutoCloseable {
     Database(EngineSettings settings) {
         this.settings = settings;
         callers = settings.attachment() == null ? null : Connections.checkIsDuckDb(settings.attachment());
-        if (callers != null && settings.memoryLimit() != null) {
-            throw FerryException.usage("Ferry changes no setting of the caller's connection; SET memory_limit on it");
+        if (callers != null && (settings.memoryLimit() != null || settings.threads() != null)) {
+            throw FerryException.usage(
+                    "Ferry changes no setting of the caller's connection; SET memory_limit and threads on it");
         }
-        own = new FutureTask<>(
-                () -> Connections.open(settings.database(), settings.writable(), settings.memoryLimit()));
+        own = new FutureTask<>(() -> Connections.open(settings));
         if (settings.database() != null) {
             own.run();
             own();
@@ -69,6 +69,11 @@ final class Database implements AutoCloseable {
 
     PlainCopies copies() {
         return copies;
+    }
+
+    /** The most that Ferry's own passes over a file may use. */
+    int threads() {
+        return Objects.requireNonNullElse(settings.threads(), Integer.MAX_VALUE);
     }
 
     boolean hasTables() {
@@ -83,10 +88,23 @@ final class Database implements AutoCloseable {
     Lease lease() {
         Connection shared = pinned.getOrDefault(Thread.currentThread(), callers);
         try {
-            return shared != null ? new Lease(shared, false) : new Lease(own().duplicate(), true);
+            return shared != null ? new Lease(shared, false) : new Lease(connect(), true);
         } catch (SQLException e) {
             throw Errors.ofData(e);
         }
+    }
+
+    private Connection connect() throws SQLException {
+        Connection connection = own().duplicate();
+        if (settings.tracksProgress()) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false");
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+        }
+        return connection;
     }
 
     /** Sends this thread's queries to one connection, until {@link #unpin}. */

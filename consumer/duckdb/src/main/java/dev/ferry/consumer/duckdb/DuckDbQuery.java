@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -139,6 +140,11 @@ final class DuckDbQuery implements Query {
                     "plain DuckDB does not read text in another encoding, with spaces around its fields or with other spellings of values; convert it to Parquet");
         }
         return select;
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return cancellation.progress();
     }
 
     @Override

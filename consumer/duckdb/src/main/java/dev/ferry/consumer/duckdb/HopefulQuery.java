@@ -9,7 +9,9 @@ import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,11 @@ final class HopefulQuery implements Query {
     @Override
     public String sql() {
         return careful().sql();
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return Objects.requireNonNullElse(careful, hopeful).progress();
     }
 
     @Override

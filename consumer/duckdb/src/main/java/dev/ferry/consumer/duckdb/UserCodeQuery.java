@@ -25,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -237,6 +238,11 @@ final class UserCodeQuery implements Query {
         }
         InputScans inputs = tables.get();
         return new DuckDbQuery(database, inputs, List.of(), Sql.query(root, inputs), root.schema()).sql();
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return stages.isEmpty() ? last.progress() : OptionalDouble.empty();
     }
 
     @Override

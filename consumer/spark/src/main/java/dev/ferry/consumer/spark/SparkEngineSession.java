@@ -25,6 +25,9 @@ final class SparkEngineSession implements EngineSession {
             throw FerryException.usage("the spark engine cannot open the database " + settings.database()
                     + "; use --engine duckdb, or give the tables as files");
         }
+        if (settings.threads() != null) {
+            throw FerryException.usage("Spark's master sets its threads; give --master 'local[N]'");
+        }
         if (settings.memoryLimit() != null) {
             throw FerryException.usage(
                     "Spark has its own memory settings; set -Xmx or -Dspark.executor.memory in JAVA_OPTS");

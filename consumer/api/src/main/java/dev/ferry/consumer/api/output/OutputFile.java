@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A file that appears whole or not at all: write {@link #staged()}, then {@link #commit()}. */
 public final class OutputFile implements AutoCloseable {
@@ -38,7 +41,34 @@ public final class OutputFile implements AutoCloseable {
         return scratch.folder().resolve("output");
     }
 
+    /** The same error, with the target in place of any path at which a writer has staged it. */
+    public FerryException named(FerryException error) {
+        String reason = error.reason()
+                .replaceAll(
+                        "(file:)?" + Pattern.quote(scratch.folder().toString()) + "[\\w/.-]*",
+                        Matcher.quoteReplacement(target.toString()));
+        if (reason.equals(error.reason())) {
+            return error;
+        }
+        FerryException named = new FerryException(error.kind(), reason, error);
+        error.nodes().forEach(named::in);
+        return named;
+    }
+
     public void commit() {
+        commit(List.of(this), List.of());
+    }
+
+    /** Puts the files in place and deletes the dropped ones. A full disk or Ctrl-C comes before all, or after all. */
+    public static void commit(List<OutputFile> files, List<Path> dropped) {
+        files.forEach(OutputFile::settle);
+        Scratch.beforeCleanUp(() -> {
+            files.forEach(OutputFile::rename);
+            dropped.forEach(OutputFile::delete);
+        });
+    }
+
+    private void settle() {
         try {
             if (Files.exists(target)) {
                 // Or a power cut could leave an empty file in place of the old one.
@@ -50,9 +80,24 @@ public final class OutputFile implements AutoCloseable {
                     Files.setPosixFilePermissions(staged(), old.readAttributes().permissions());
                 }
             }
+        } catch (IOException e) {
+            throw IoErrors.writing(target, e);
+        }
+    }
+
+    private void rename() {
+        try {
             Files.move(staged(), target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw IoErrors.writing(target, e);
+        }
+    }
+
+    private static void delete(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw IoErrors.writing(file, e);
         }
     }
 

@@ -1,88 +1,79 @@
 package dev.ferry.consumer.api.output;
 
 import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.plans.FerryException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 
-/** A private folder that is deleted when it is closed, or when the JVM stops first. */
+/**
+ * A private folder that is deleted when it is closed, or when the JVM stops first. One that a killed process has left is
+ * deleted by the next process that makes one beside it.
+ */
 public final class Scratch implements AutoCloseable {
-    private static final int DELETE_ATTEMPTS = 5;
     private static final Set<Scratch> OPEN = new HashSet<>();
     private static boolean hooked;
-    private static boolean stopping;
+    private static volatile boolean stopping;
 
-    private final Path folder;
+    private final ClaimedFolder folder;
 
-    /** In the system's folder for temporary files. */
+    /** In the system's folder for temporary files, which {@code TMPDIR} names unless {@code java.io.tmpdir} is set. */
     public static Scratch temporary() {
-        Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        String property = System.getProperty("java.io.tmpdir");
+        String variable = Objects.requireNonNullElse(System.getenv("TMPDIR"), "");
+        Path parent = Path.of(property.equals("/tmp") && !variable.isEmpty() ? variable : property)
+                .toAbsolutePath();
         try {
             return new Scratch(parent);
         } catch (IOException e) {
-            throw IoErrors.writing(parent, e);
+            throw IoErrors.writing("temporary files in " + parent, e);
         }
     }
 
     Scratch(Path parent) throws IOException {
         synchronized (OPEN) {
-            if (stopping) {
-                throw new IOException("the program is stopping");
+            checkNotStopping();
+            if (!hooked) {
+                Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll, "ferry-cleanup"));
+                hooked = true;
             }
-            addHookOnce();
-            folder = create(parent);
+            folder = ClaimedFolder.create(parent);
             OPEN.add(this);
+        }
+        folder.sweepAround();
+    }
+
+    /** Whether the JVM is stopping and has taken the folders away, so that failures are to be expected. */
+    public static boolean isStopping() {
+        return stopping;
+    }
+
+    /** Runs brief work wholly before the JVM's stop deletes any folder, or else not at all. */
+    static void beforeCleanUp(Runnable work) {
+        synchronized (OPEN) {
+            checkNotStopping();
+            work.run();
         }
     }
 
     public Path folder() {
-        return folder;
+        return folder.path();
     }
 
     @Override
     public void close() {
-        // An engine that is still running may add a file while the folder is being emptied.
-        for (int attempt = 0; attempt < DELETE_ATTEMPTS && Files.exists(folder); attempt++) {
-            try (Stream<Path> paths = Files.walk(folder)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(path);
-                }
-            } catch (IOException | UncheckedIOException changedMeanwhile) {
-                Thread.onSpinWait();
-            }
-        }
+        folder.delete();
         synchronized (OPEN) {
             OPEN.remove(this);
         }
     }
 
-    /** {@code Files.createTempDirectory} would start SecureRandom, which is slow; creation is exclusive anyway. */
-    private static Path create(Path parent) throws IOException {
-        Path path = parent.resolve(
-                ".ferry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-        try {
-            return parent.getFileSystem().supportedFileAttributeViews().contains("posix")
-                    ? Files.createDirectory(
-                            path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-                    : Files.createDirectory(path);
-        } catch (FileAlreadyExistsException taken) {
-            return create(parent);
-        }
-    }
-
-    private static void addHookOnce() {
-        if (!hooked) {
-            Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll, "ferry-cleanup"));
-            hooked = true;
+    private static void checkNotStopping() {
+        if (stopping) {
+            throw FerryException.queryFailed("the program is stopping");
         }
     }
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param attachment an object of the caller's that holds tables, such as a JDBC connection; never to be closed
  * @param writable whether plans may change the tables of either
  * @param memoryLimit the bytes that all queries together may hold, or null for the engine's default
+ * @param threads the most threads that one query may compute on, or null for the engine's default
+ * @param tracksProgress whether {@link Query#progress} will be asked
  * @param code the user's functions and transforms
  */
 public record EngineSettings(
@@ -18,6 +20,8 @@ public record EngineSettings(
         @Nullable Object attachment,
         boolean writable,
         @Nullable Long memoryLimit,
+        @Nullable Integer threads,
+        boolean tracksProgress,
         Cluster cluster,
         UserCode code) {
     /**

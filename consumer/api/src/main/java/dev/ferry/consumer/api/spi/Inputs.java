@@ -7,4 +7,9 @@ import dev.ferry.plans.model.Rel;
 public interface Inputs {
     /** Throws {@code missing input} or {@code not allowed} where there is nothing that the plan may read. */
     Input of(Rel.Read read);
+
+    /** For an engine that goes through a file while it prepares a query. */
+    default Deadline deadline() {
+        return Deadline.NONE;
+    }
 }

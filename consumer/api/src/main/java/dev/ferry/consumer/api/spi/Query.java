@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.Profile;
 import dev.ferry.plans.FerryException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** A translated root. One of {@link #open}, {@link #export} and {@link #profile} is called, once. */
 public interface Query {
@@ -36,6 +37,11 @@ public interface Query {
     /** The engine's own object for the result, which the caller then runs. */
     default Object handOver() {
         throw FerryException.unsupported("this engine has no object of its own for a result");
+    }
+
+    /** How much of the work is done, from 0 to 1, where the engine knows. Another thread may ask at any time. */
+    default OptionalDouble progress() {
+        return OptionalDouble.empty();
     }
 
     /** Stops the work, which then throws. Another thread may call it at any time, before the work starts too. */

@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.TextOptions;
 import dev.ferry.consumer.api.spi.ArrowFormat;
 import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.DataFile;
+import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.plans.FerryException;
@@ -30,14 +31,26 @@ public final class PlanInputs implements Inputs {
     private final TableTexts texts;
     private final Access access;
     private final Set<Path> filesRead;
+    private final Deadline deadline;
     private final Map<Rel.Read, Input> found = new HashMap<>();
 
     /** Adds each file that it finds to {@code filesRead}. */
-    public PlanInputs(Function<Source.Table, Table> tables, TableTexts texts, Access access, Set<Path> filesRead) {
+    public PlanInputs(
+            Function<Source.Table, Table> tables,
+            TableTexts texts,
+            Access access,
+            Set<Path> filesRead,
+            Deadline deadline) {
+        this.deadline = deadline;
         this.texts = texts;
         this.tables = tables;
         this.access = access;
         this.filesRead = filesRead;
+    }
+
+    @Override
+    public Deadline deadline() {
+        return deadline;
     }
 
     @Override

@@ -1,0 +1,28 @@
+package dev.ferry.cli;
+
+import dev.ferry.consumer.api.SessionBuilder;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The limits of a command that runs plans itself, where time is one too. */
+final class RunLimitOptions extends LimitOptions {
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description = "Fail a plan that takes longer: seconds, or as in 500ms, 5m or 2h.")
+    @Nullable
+    Duration timeout;
+
+    @Override
+    SessionBuilder addTo(SessionBuilder builder) {
+        Optional.ofNullable(timeout).ifPresent(builder::timeout);
+        return super.addTo(builder);
+    }
+
+    boolean isAnyGiven() {
+        return memoryBytes != null || threads != null || timeout != null;
+    }
+}
