@@ -27,7 +27,7 @@ final class FolderDestination implements Destination {
     FolderDestination(Path folder, Format format, List<PlanFile> plans) {
         this.folder = folder;
         this.format = format;
-        plans.forEach(plan -> claim(folder.resolve(plan.stem() + "." + format), plan));
+        plans.forEach(plan -> claim(folder.resolve(plan.stem() + "." + format.fileEnding()), plan));
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw FerryException.usage(folder + " is not a folder");
         }
@@ -75,7 +75,9 @@ final class FolderDestination implements Destination {
         int roots = plan.roots().size();
         for (int root = 0; root < roots; root++) {
             if (format != Format.PARQUET || !(plan.roots().get(root).input() instanceof Rel.Ddl)) {
-                paths.put(root, folder.resolve(file.stem() + (roots == 1 ? "" : "." + (root + 1)) + "." + format));
+                paths.put(
+                        root,
+                        folder.resolve(file.stem() + (roots == 1 ? "" : "." + (root + 1)) + "." + format.fileEnding()));
             }
         }
         return paths;

@@ -16,7 +16,7 @@ final class OutputOptions {
             names = "--format",
             paramLabel = "FORMAT",
             description =
-                    "table, csv, tsv, json, jsonl, markdown, parquet or arrow. Default: from --output, else table.")
+                    "table, csv, tsv, spreadsheet, json, jsonl, markdown, parquet or arrow. Default: from --output, else table.")
     @Nullable
     String format;
 

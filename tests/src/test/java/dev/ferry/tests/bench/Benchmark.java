@@ -25,6 +25,7 @@ public final class Benchmark implements Callable<Integer> {
         SERVING,
         BILLION_ROWS,
         MEMORY,
+        EXPORT,
         CENSUS_PLAN,
         CENSUS,
         FIRST_ROWS
@@ -76,6 +77,7 @@ public final class Benchmark implements Callable<Integer> {
                 case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData());
                 case SPARK -> SparkSection.run(only, tpchData(), repeats);
                 case BILLION_ROWS -> BillionRowsSection.time(rows, repeats);
+                case EXPORT -> ExportSection.run(repeats);
                 case MEMORY -> BillionRowsSection.memory(rows);
                 case CENSUS_PLAN -> CensusSection.plan(repeats);
                 case CENSUS -> CensusSection.job(repeats);

@@ -21,8 +21,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -177,13 +180,55 @@ class SavedFilesTest {
 
     @Test
     void neverDropsAQuoteThatFollowsALoneSpace() throws IOException {
-        assertThat(read(READINGS, "a;1\n \"c\";3\n", NONE))
-                .contains(engine.equals("duckdb") ? "a space and then a quote" : "[ \"c\", 3.0]");
+        String row = " \"c\";3\n";
+        for (String before : List.of("a;1\n", MANY, "a;1\r\n" + MANY, MANY + "  \n", MANY + "\"a\" ;1\n")) {
+            assertThat(read(READINGS.orderBy(col("station")).limit(1), before + row, NONE))
+                    .isEqualTo("[[ \"c\", 3.0]]");
+        }
+        assertThat(read(READINGS.offset(70_000).limit(1), MANY + row, NONE)).isEqualTo("[[ \"c\", 3.0]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"+-2", "2024_01", "nan(1)"})
+    void refusesWhatOnlyLooksLikeAFloat(String text) throws IOException {
+        for (String before : List.of("a;1\n", MANY)) {
+            assertThat(read(READINGS.aggregate(col("degrees").sum()), before + "b;" + text + "\n", NONE))
+                    .contains("cannot hold the value '" + text + "'");
+        }
     }
 
     @Test
-    void refusesANumberWithTwoSigns() throws IOException {
-        assertThat(read(READINGS, "a;1\nb;+-2\n", NONE)).contains("cannot hold the value '+-2'");
+    void keepsAnEmptyTextAmongMixedLineEnds() throws IOException {
+        assertThat(read(READINGS, "a;1\r\n\"\";\n ;\n", NONE)).isEqualTo("[[a, 1.0], [, null], [ , null]]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"t.csv, 1, 0", "t.csv, 2, 1", "t.tsv, 1, 1", "t.tsv, 2, 0", "t.csv, 1, 12000", "t.csv, 2, 12000"})
+    void readsBackItsOwnRowsOfNulls(String name, int width, int rowsBefore) {
+        Schema texts = Schema.of(List.of("a", "b").subList(0, width), Collections.nCopies(width, Type.STRING))
+                .nullable();
+        List<@Nullable Object> nulls = Collections.nCopies(width, null);
+        List<List<@Nullable Object>> rows =
+                new ArrayList<>(Collections.nCopies(rowsBefore, Collections.nCopies(width, "x".repeat(100))));
+        rows.addAll(List.of(nulls, Collections.nCopies(width, ""), nulls, nulls));
+        try (Session session = Session.builder()
+                .engine(engine)
+                .data(data)
+                .table("source", texts, rows)
+                .open()) {
+            session.write(Frame.table("source", texts), data.resolve(name));
+            Frame written = Frame.table("t", session.schema("t"));
+            assertThat(session.run(written).toList().stream().map(Row::values).toList())
+                    .isEqualTo(rows);
+            assertThat(session.count(written)).isEqualTo(rows.size());
+        }
+    }
+
+    @Test
+    void skipsTheEmptyRowsThatASpreadsheetLeaves() throws IOException {
+        assertThat(read(SALES, CLEAN + ",,\n,,\n", NONE)).isEqualTo(ROWS);
+        assertThat(read(SALES, CLEAN.replace("shop,day,total", "\"shop\",\"day\",\"total\"") + ",,\n", NONE))
+                .isEqualTo(ROWS);
     }
 
     @Test

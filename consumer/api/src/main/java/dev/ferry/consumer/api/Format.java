@@ -15,7 +15,9 @@ public enum Format {
     MARKDOWN("md"),
     PARQUET("parquet"),
     /** Arrow's file format. It needs {@code ferry-arrow}. */
-    ARROW("feather");
+    ARROW("feather"),
+    /** CSV in which an apostrophe goes before any text that a spreadsheet would run as a formula. */
+    SPREADSHEET("csv");
 
     /** An extension that stands for it, as its name does too. */
     private final String extension;
@@ -32,6 +34,11 @@ public enum Format {
                 .filter(format ->
                         format.extension.equals(extension) || format.toString().equals(extension))
                 .findFirst();
+    }
+
+    /** How the name of a file in this format ends, after its last point. */
+    public String fileEnding() {
+        return this == SPREADSHEET ? extension : toString();
     }
 
     /** Whether it is no text, so that one file holds one result and a terminal none. */

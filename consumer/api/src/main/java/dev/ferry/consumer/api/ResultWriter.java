@@ -17,10 +17,12 @@ record ResultWriter(Result result, RunningQuery query, Format format) {
     OutputFile stage(Path file) {
         OutputFile output = new OutputFile(file);
         try (result) {
-            if (format == Format.ARROW || !export(output.staged())) {
+            if (format == Format.ARROW) {
                 try (OutputStream bytes = Files.newOutputStream(output.staged(), StandardOpenOption.CREATE_NEW)) {
-                    stream(bytes, false);
+                    ArrowFormat.find().write(result, bytes);
                 }
+            } else if (!export(output.staged())) {
+                TextOutput.write(result.schema(), query.rows(), format, output.staged());
             }
             return output;
         } catch (IOException e) {
@@ -44,19 +46,13 @@ record ResultWriter(Result result, RunningQuery query, Format format) {
                     Files.copy(file, out);
                     out.flush();
                 }
+            } else if (format == Format.ARROW) {
+                ArrowFormat.find().write(result, out);
             } else {
-                stream(out, terminal);
+                TextOutput.write(result.schema(), query.rows(), format, out, terminal);
             }
         } catch (IOException e) {
             throw IoErrors.writing("the result", e);
-        }
-    }
-
-    private void stream(OutputStream out, boolean terminal) throws IOException {
-        if (format == Format.ARROW) {
-            ArrowFormat.find().write(result, out);
-        } else {
-            TextOutput.write(result.schema(), query.rows(), format, out, terminal);
         }
     }
 

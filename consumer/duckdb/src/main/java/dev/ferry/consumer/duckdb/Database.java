@@ -1,5 +1,6 @@
 package dev.ferry.consumer.duckdb;
 
+import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.plans.FerryException;
 import java.sql.Connection;
@@ -118,9 +119,16 @@ final class Database implements AutoCloseable {
 
     /** The rows, as text, of a small query about the user's files or tables. */
     List<List<String>> inspect(String sql) {
-        try (Lease lease = lease();
+        return inspect(sql, Deadline.NONE);
+    }
+
+    List<List<String>> inspect(String sql, Deadline deadline) {
+        Cancellation cancellation = new Cancellation();
+        Deadline.Alarm alarm = deadline.whenPassed(cancellation::cancel);
+        try (alarm;
+                Lease lease = lease();
                 Statement statement = lease.connection().createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
+                ResultSet result = cancellation.during(lease.connection(), () -> statement.executeQuery(sql))) {
             int width = result.getMetaData().getColumnCount();
             List<List<String>> rows = new ArrayList<>();
             while (result.next()) {
@@ -132,6 +140,7 @@ final class Database implements AutoCloseable {
             }
             return rows;
         } catch (SQLException e) {
+            deadline.check();
             throw Errors.ofData(e);
         }
     }

@@ -9,11 +9,13 @@ import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +31,26 @@ final class DelimitedScans {
 
     private DelimitedScans() {}
 
-    /** Surveys so many rows of the files first. */
-    static Scan scan(String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted, long rows) {
+    /** Surveys so many rows of the files first. Empty if they have a row that only Ferry's own reader gets right. */
+    static Optional<Scan> surveyed(
+            String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted, long rows, int threads) {
+        List<@Nullable Type> types = readerTypes(layout, wanted, Columns.bind(label, wanted.names(), layout));
+        return survey(alike, layout, types, rows, threads).map(survey -> scan(label, alike, layout, wanted, survey));
+    }
+
+    /** Copies are regular. Their values are checked in SQL, where the error names the real file. */
+    static Scan ofCopies(String label, List<DataFile> copies, Schema wanted) {
+        Layout.Delimited layout = (Layout.Delimited) copies.get(0).layout();
+        return scan(
+                label, copies, layout, wanted, new TextSurvey(true, false, Collections.nCopies(layout.width(), false)));
+    }
+
+    private static Scan scan(
+            String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted, TextSurvey survey) {
         List<Integer> positions = Columns.bind(label, wanted.names(), layout);
         List<String> names = names(layout, wanted);
         List<@Nullable Type> types = readerTypes(layout, wanted, positions);
-        TextSurvey survey = survey(alike, layout, types, rows);
-        boolean lenient = !survey.regular() && layout.skipsEmptyRows();
+        boolean lenient = !survey.regular() && layout.wasDetected();
         for (int i = 0; i < types.size(); i++) {
             if (!survey.plain().get(i)) {
                 types.set(i, null);
@@ -56,21 +71,19 @@ final class DelimitedScans {
                 types,
                 nullTexts(layout) + (lenient ? ", strict_mode = false, null_padding = true, parallel = false" : ""));
         if (layout.skipsEmptyRows() && (survey.hasEmptyRows() || !TextSurvey.knowsNullTexts(layout))) {
-            List<String> hasValue = new ArrayList<>(
-                    names.stream().map(name -> Sql.name(name) + " IS NOT NULL").toList());
-            if (lenient && names.size() > 1) {
-                hasValue.set(0, FromText.trimmed(Sql.name(names.get(0))) + " <> ''");
-            }
-            from = "(SELECT * FROM " + from + " WHERE " + String.join(" OR ", hasValue) + ")";
+            String hasValue =
+                    names.stream().map(name -> Sql.name(name) + " IS NOT NULL").collect(Collectors.joining(" OR "));
+            from = "(SELECT * FROM " + from + " WHERE " + hasValue + ")";
         }
         return new Scan(from, columns);
     }
 
     /**
-     * A scan with no survey, for large files of text and floats that start cleanly. A float needs no proof, and a reader
-     * that knows no null text lets no extra field pass. So the scan is exact, or fails: at a null too.
+     * A scan with no survey, for large files of text and floats that look clean. A float then needs no proof, and a
+     * reader that knows no null text lets no extra field pass. So the scan is exact, or fails: at a null too.
      */
-    static Optional<Scan> hopeful(String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted) {
+    static Optional<Scan> hopeful(
+            String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted, int threads) {
         List<Integer> positions = Columns.bind(label, wanted.names(), layout);
         List<@Nullable Type> types = readerTypes(layout, wanted, positions);
         if (layout.width() < 2
@@ -78,7 +91,7 @@ final class DelimitedScans {
                 || Set.copyOf(positions).size() < positions.size()
                 || !wanted.types().stream()
                         .allMatch(type -> type.kind().isText() || type.kind().isFloat())
-                || !TextSurvey.areLargeAndStartCleanly(alike, layout, types)) {
+                || !TextSurvey.areLargeAndLookClean(alike, layout, types, threads)) {
             return Optional.empty();
         }
         List<String> names = names(layout, wanted);
@@ -148,26 +161,29 @@ final class DelimitedScans {
                 database,
                 "read_csv(" + Sql.files(List.of(file)) + ", " + options(file, layout) + ", " + nullTexts(layout)
                         + ", sample_size = -1, comment = '', names = [" + Sql.join(layout.width(), i -> "'c" + i + "'")
-                        + "])");
+                        + "])",
+                file.deadline());
         return new Described(layout.header(), sniffed.sqlNames(), sniffed.types()).schema(label);
     }
 
-    private static TextSurvey survey(
-            List<DataFile> files, Layout.Delimited layout, List<@Nullable Type> types, long rows) {
+    private static Optional<TextSurvey> survey(
+            List<DataFile> files, Layout.Delimited layout, List<@Nullable Type> types, long rows, int threads) {
         boolean whole = rows == FileReading.ALL_ROWS;
-        List<TextSurvey> surveys = files.stream()
-                .map(file -> TextSurvey.of(file, layout, types, whole))
-                .toList();
-        TextSurvey all = surveys.stream().reduce(TextSurvey::and).orElseThrow();
-        for (int i = 0; i < files.size(); i++) {
-            // Mixed line ends need the reader's lenient mode, which would hide malformed rows, so there must be none.
-            if (!surveys.get(i).regular() || (!all.regular() && !whole)) {
-                TextFiles.check(files.get(i));
-            } else if (!whole) {
-                TextFiles.checkFirstRows(files.get(i), layout, rows);
+        TextSurvey all = files.stream()
+                .map(file -> TextSurvey.of(file, layout, types, whole, threads))
+                .reduce(TextSurvey::and)
+                .orElseThrow();
+        // Mixed line ends need the reader's lenient mode, which hides malformed rows and pads blank lines.
+        Predicate<String[]> misread = row -> (!all.regular() && row.length < layout.width())
+                || (!layout.quote().isEmpty()
+                        && Arrays.stream(row).anyMatch(field -> field.startsWith(" " + layout.quote())));
+        for (DataFile file : files) {
+            if ((!all.regular() || !whole)
+                    && TextFiles.hasRow(file, layout, all.regular() ? rows : FileReading.ALL_ROWS, misread)) {
+                return Optional.empty();
             }
         }
-        return all;
+        return Optional.of(all);
     }
 
     static List<String> names(Layout.Delimited layout, Schema wanted) {

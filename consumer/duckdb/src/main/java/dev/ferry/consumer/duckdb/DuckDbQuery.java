@@ -137,7 +137,7 @@ final class DuckDbQuery implements Query {
         }
         if (scans.readsCopies()) {
             throw FerryException.unsupported(
-                    "plain DuckDB does not read text in another encoding, with spaces around its fields or with other spellings of values; convert it to Parquet");
+                    "plain DuckDB does not read text in another encoding, with stray spaces or with other spellings of values; convert it to Parquet");
         }
         return select;
     }

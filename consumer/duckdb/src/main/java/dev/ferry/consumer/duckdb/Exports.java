@@ -8,13 +8,16 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The COPY statements that write a result. */
 final class Exports {
     /** The error of a value that DuckDB would spell in its own way. Ferry's writer then starts again. */
     static final String NOT_THE_SAME_TEXT = "DuckDB spells this value in its own way";
 
+    private static final String GIVE_UP = "error('" + NOT_THE_SAME_TEXT + "')";
     private static final int PARQUET_INTERVAL_DIGITS = 3;
 
     private Exports() {}
@@ -22,24 +25,21 @@ final class Exports {
     static Optional<String> copy(String query, Schema schema, Path file, Format format) {
         if (format == Format.PARQUET) {
             checkFitsParquet(schema);
-            return Optional.of(copy(query, schema, Exports::forParquet, file, "FORMAT parquet"));
+            return Optional.of(copy(query, schema, i -> forParquet(column(i), schema.type(i)), file, "FORMAT parquet"));
         }
         if (format == Format.CSV
                 && schema.size() > 0
                 && Sql.keepsNames(schema.names())
                 && schema.types().stream().allMatch(Exports::isSpelledAlike)) {
             return Optional.of(
-                    copy(query, schema, Exports::forCsv, file, "FORMAT csv, HEADER true, COMPRESSION 'none'"));
+                    copy(query, schema, i -> forCsv(schema, i), file, "FORMAT csv, HEADER true, COMPRESSION 'none'"));
         }
         return Optional.empty();
     }
 
-    private static String copy(
-            String query, Schema schema, BiFunction<String, Type, String> column, Path file, String options) {
+    private static String copy(String query, Schema schema, IntFunction<String> value, Path file, String options) {
         return "COPY (SELECT "
-                + Sql.join(
-                        schema.size(),
-                        i -> column.apply("result.c" + i, schema.type(i)) + " AS " + Sql.name(schema.name(i)))
+                + Sql.join(schema.size(), i -> value.apply(i) + " AS " + Sql.name(schema.name(i)))
                 + " FROM " + Sql.byPosition(query, "result", schema.size()) + ") TO " + Sql.text(file.toString()) + " ("
                 + options
                 + ", USE_TMP_FILE false)";
@@ -50,12 +50,26 @@ final class Exports {
         return !type.kind().isNested() && !type.kind().isInterval() && !type.is(Kind.FP32);
     }
 
+    private static String column(int position) {
+        return "result.c" + position;
+    }
+
+    /** A row of only nulls calls for another header. */
+    private static String forCsv(Schema schema, int position) {
+        String text = forCsv(column(position), schema.type(position));
+        return position > 0
+                ? text
+                : IntStream.range(0, schema.size())
+                        .mapToObj(i -> column(i) + " IS NULL")
+                        .collect(Collectors.joining(
+                                " AND ", "CASE WHEN ", " THEN " + GIVE_UP + " ELSE " + text + " END"));
+    }
+
     private static String forCsv(String value, Type type) {
-        String giveUp = "error('" + NOT_THE_SAME_TEXT + "')";
-        String text = AsText.value(value, type, giveUp);
+        String text = AsText.value(value, type, GIVE_UP);
         if (type.kind().isText()) {
             // Ferry's writer quotes this text, which would otherwise be read as null.
-            return "CASE WHEN " + value + " = " + Sql.text("\\N") + " THEN " + giveUp + " ELSE " + text + " END";
+            return "CASE WHEN " + value + " = " + Sql.text("\\N") + " THEN " + GIVE_UP + " ELSE " + text + " END";
         }
         if (!type.is(Kind.FP64)) {
             return text;
@@ -63,7 +77,7 @@ final class Exports {
         // Where doubles are further apart than 1, DuckDB does not always find the shortest digits.
         long limit = 1L << 53;
         return "CASE WHEN abs(" + value + ") < " + limit + " THEN " + Sql.cast(value, Type.STRING) + " WHEN isfinite("
-                + value + ") THEN " + giveUp + " ELSE " + text + " END";
+                + value + ") THEN " + GIVE_UP + " ELSE " + text + " END";
     }
 
     private static String forParquet(String value, Type type) {

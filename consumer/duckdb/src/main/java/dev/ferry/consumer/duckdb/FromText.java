@@ -12,7 +12,7 @@ final class FromText {
     private static final String SPACE = "\\s*";
     private static final String DATE = "(\\d{4}|[+-]\\d{4,6})[-/]\\d\\d?[-/]\\d\\d?";
     private static final String OFFSET = "(Z|[+-]\\d\\d(:?\\d\\d)?)";
-    private static final String FLOAT = "(?i)[+-]?((\\d+\\.?\\d*|\\.\\d+)(e[+-]?\\d{1,4})?|nan|inf|infinity)";
+    private static final String FLOAT = "(?i)[+-]?((\\d+\\.?\\d*|\\.\\d+)(e[+-]?\\d+)?|nan|inf|infinity)";
     /** With at most 15 digits, two such numbers are equal exactly when their doubles are. */
     private static final String SHORT_SCIENTIFIC = "[+-]?[\\d.]{1,15}0*[eE][+-]?\\d\\d?";
 

@@ -163,20 +163,25 @@ final class InputScans implements Scans {
         return parquet.scan(label, alike, wanted, reading.skipsRows() ? FileReading.ALL_ROWS : reading.rows());
     }
 
-    private Scan delimited(Input input, String label, List<DataFile> alike, Layout.Delimited layout, Schema wanted) {
-        if (!layout.spelling().equals(Layout.Spelling.PLAIN)) {
-            copied = true;
-            List<DataFile> copies = alike.stream()
-                    .map(file -> database.copies().of(Columns.label(input, file), file, layout, wanted))
-                    .toList();
-            // A copy is regular, and its values are checked in SQL, where the error names the real file.
-            return DelimitedScans.scan(
-                    label, copies, (Layout.Delimited) copies.get(0).layout(), wanted, 0);
+    private Scan delimited(Input input, String label, List<DataFile> files, Layout.Delimited layout, Schema wanted) {
+        List<DataFile> alike =
+                files.stream().map(file -> file.until(inputs.deadline())).toList();
+        Optional<Scan> direct = Optional.empty();
+        if (layout.spelling().equals(Layout.Spelling.PLAIN)) {
+            int threads = database.threads();
+            if (reading.canStartAgain()) {
+                direct = DelimitedScans.hopeful(label, alike, layout, wanted, threads);
+                hopeful |= direct.isPresent();
+            }
+            direct = direct.or(() -> DelimitedScans.surveyed(label, alike, layout, wanted, reading.rows(), threads));
         }
-        Optional<Scan> quick =
-                reading.canStartAgain() ? DelimitedScans.hopeful(label, alike, layout, wanted) : Optional.empty();
-        hopeful |= quick.isPresent();
-        return quick.orElseGet(() -> DelimitedScans.scan(label, alike, layout, wanted, reading.rows()));
+        copied |= direct.isEmpty();
+        return direct.orElseGet(() -> DelimitedScans.ofCopies(
+                label,
+                alike.stream()
+                        .map(file -> database.copies().of(Columns.label(input, file), file, layout, wanted))
+                        .toList(),
+                wanted));
     }
 
     private static Scan concatenate(List<Scan> parts, int width) {
@@ -200,7 +205,7 @@ final class InputScans implements Scans {
             if (inputs.of(read) instanceof Input.FileSet set) {
                 for (DataFile file : set.files()) {
                     try {
-                        explain(message, read.schema(), set, file);
+                        explain(message, read.schema(), set, file.until(inputs.deadline()));
                     } catch (FerryException e) {
                         throw e.in(read);
                     }

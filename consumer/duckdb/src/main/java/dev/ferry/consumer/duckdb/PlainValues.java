@@ -36,8 +36,7 @@ record PlainValues(int wholeDigits, int fractionDigits) {
             return false;
         }
         if (wholeDigits == FLOAT) {
-            // The reader would take +-2 for a number.
-            return bytes[from] != '+' && bytes[to - 1] >= '0' && bytes[to - 1] <= '9';
+            return hasFloat(bytes, from, to);
         }
         if (wholeDigits < 0) {
             return hasMoment(bytes, from, to);
@@ -45,6 +44,17 @@ record PlainValues(int wholeDigits, int fractionDigits) {
         int start = bytes[from] == '-' ? from + 1 : from;
         int point = afterDigits(bytes, start, to);
         return point > start && point - start <= wholeDigits && hasFraction(bytes, point, to);
+    }
+
+    /** The reader would take +-2 and 1_2 for numbers. */
+    private static boolean hasFloat(byte[] bytes, int from, int to) {
+        for (int at = afterDigits(bytes, from, to); at < to; at = afterDigits(bytes, at + 1, to)) {
+            byte b = bytes[at];
+            if (b != '.' && b != '-' && b != 'e' && b != 'E' && (b != '+' || at == from)) {
+                return false;
+            }
+        }
+        return bytes[to - 1] >= '0' && bytes[to - 1] <= '9';
     }
 
     private boolean hasMoment(byte[] bytes, int from, int to) {

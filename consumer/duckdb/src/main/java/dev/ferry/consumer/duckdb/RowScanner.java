@@ -28,7 +28,7 @@ final class RowScanner {
     private int unended = -1;
 
     private boolean odd;
-    private boolean spacedQuote;
+
     private boolean nulls;
     private boolean emptyRows;
     private boolean quotedLineEnd;
@@ -57,18 +57,13 @@ final class RowScanner {
                 && IntStream.range(0, plain.length).allMatch(i -> types.get(i) == null || plain[i] != null);
     }
 
-    /** DuckDB takes such a quote to open a value, and Ferry's own reader takes it as text. */
-    boolean sawSpaceBeforeQuote() {
-        return spacedQuote;
-    }
-
     boolean sawQuotedLineEnd() {
         return quotedLineEnd;
     }
 
     void include(RowScanner other) {
         odd |= other.odd;
-        spacedQuote |= other.spacedQuote;
+
         emptyRows |= other.emptyRows;
         bareEnds |= other.bareEnds;
         crlfEnds |= other.crlfEnds;
@@ -148,8 +143,8 @@ final class RowScanner {
                     return INCOMPLETE;
                 }
             } else {
-                spacedQuote |= bytes[at] == ' ' && bytes[at + 1] == quote;
-                odd |= spacedQuote;
+                // DuckDB takes such a quote to open a value.
+                odd |= bytes[at] == ' ' && bytes[at + 1] == quote;
                 for (byte b = bytes[at]; b != delimiter && b != '\n' && b != '\r'; b = bytes[at]) {
                     at++;
                 }

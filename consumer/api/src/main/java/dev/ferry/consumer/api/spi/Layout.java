@@ -53,6 +53,11 @@ public sealed interface Layout {
                 boolean skipsEmptyRows) {
             this(delimiter, quote, escape, linesToSkip, header, width, nullTexts, skipsEmptyRows, Spelling.PLAIN);
         }
+
+        /** Whether Ferry found this layout in the file, as opposed to a plan declaring it. */
+        public boolean wasDetected() {
+            return skipsEmptyRows || !header.isEmpty();
+        }
     }
 
     /**

@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 /** The spellings of values in text files and parameters. None depends on a locale, and none is ambiguous. */
 final class ValueParser {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
+    private static final Pattern FLOAT = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
     private static final Pattern MOMENT = Pattern.compile("(\\d{4}|[+-]\\d{4,6})[-/](\\d\\d?)[-/](\\d\\d?)"
             + "(?:[T ](\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
     private static final Pattern INTERVAL = Pattern.compile("P(?=.)((?:-?\\d+Y)?(?:-?\\d+M)?)((?:-?\\d+D)?(?:T.+)?)");
@@ -63,7 +64,7 @@ final class ValueParser {
     }
 
     private static String floatText(String text) {
-        if (NUMBER.matcher(text).matches()) {
+        if (FLOAT.matcher(text).matches()) {
             return text;
         }
         return switch (text.toLowerCase(Locale.ROOT)) {

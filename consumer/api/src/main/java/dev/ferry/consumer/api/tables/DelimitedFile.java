@@ -9,6 +9,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -60,8 +61,9 @@ final class DelimitedFile {
         }
     }
 
-    /** Throws for the first malformed row that starts within so many characters, and so many rows with a value. */
-    static void check(DataFile file, Layout.Delimited layout, long characters, long rowCount) {
+    /** Throws for the first malformed row that starts within so many characters, and so many rows with a value. The others go to {@code onRow}. */
+    static void check(
+            DataFile file, Layout.Delimited layout, long characters, long rowCount, Consumer<String[]> onRow) {
         long left = rowCount;
         long line = layout.linesToSkip() + 1;
         try (BufferedReader text = TextFiles.open(file)) {
@@ -84,6 +86,7 @@ final class DelimitedFile {
                             "the row has " + row.size() + (row.size() == 1 ? " field" : " fields") + " where "
                                     + layout.width() + " are expected");
                 }
+                onRow.accept(row.values());
                 if (rowCount != Long.MAX_VALUE
                         && row.stream()
                                 .anyMatch(field ->
@@ -101,7 +104,7 @@ final class DelimitedFile {
                         file.path(),
                         line,
                         "a quoted value is not closed, or text follows its closing quote"
-                                + (layout.skipsEmptyRows()
+                                + (layout.wasDetected()
                                         ? "; if quotes are ordinary characters here, give --quote none"
                                         : ""));
             }

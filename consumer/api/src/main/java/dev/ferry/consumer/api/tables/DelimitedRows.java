@@ -69,7 +69,7 @@ final class DelimitedRows implements TextRows {
             for (var row = rows.next(); row != null; row = rows.next()) {
                 for (int i = 0; i < row.length; i++) {
                     if (row[i] instanceof String value) {
-                        seen.set(i);
+                        seen.set(i, seen.get(i) || !value.isBlank());
                         left.get(i)
                                 .removeIf(type -> !holds(
                                         type,
@@ -158,7 +158,7 @@ final class DelimitedRows implements TextRows {
                             layout.escape().equals(layout.quote())
                                     ? null
                                     : layout.escape().charAt(0))
-                    .setIgnoreEmptyLines(true)
+                    .setIgnoreEmptyLines(layout.width() > 1 || layout.skipsEmptyRows() || !layout.wasDetected())
                     .setIgnoreSurroundingSpaces(layout.spelling().spaced())
                     .setNullString(nullText)
                     .setQuoteMode(nullText == null ? QuoteMode.MINIMAL : QuoteMode.ALL_NON_NULL)

@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.TextOptions;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.spi.Layout;
+import dev.ferry.consumer.api.tables.FirstLines.Candidate;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
@@ -13,8 +14,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,14 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeaderFinder {
     private static final int TITLE_LINES = 30;
-    private static final int HEADER_LINES = 50;
-    private static final String QUOTE = "\"";
-    private static final String TAB = "\t";
-    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
-    private static final Pattern NO_NAME = Pattern.compile("[+-]?\\.?\\d[\\d.,:/ TZeE+-]*|\\\\N");
 
-    private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+");
-    private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?[\\d.]+,\\d{1,2}");
+    private static final String TAB = "\t";
+
+    private static final Pattern NO_NAME = Pattern.compile("[+-]?\\.?\\d[\\d.,:/ TZeE+-]*|\\\\N");
 
     private final String label;
     private final List<String> lines;
@@ -42,18 +37,7 @@ final class HeaderFinder {
     private final @Nullable Schema wanted;
     private final TextOptions options;
     private final Layout.Spelling spelling;
-    private final String quote;
-
-    /** A row that starts at a line. */
-    private record Candidate(int line, String delimiter, List<String> fields) {
-        long filled() {
-            return fields.stream().filter(field -> !field.isBlank()).count();
-        }
-
-        List<String> names() {
-            return fields.stream().map(String::strip).toList();
-        }
-    }
+    private final FirstLines start;
 
     HeaderFinder(
             String label,
@@ -64,13 +48,14 @@ final class HeaderFinder {
             Layout.Spelling spelling) {
         this.options = options;
         this.spelling = spelling;
-        this.quote = Objects.requireNonNullElse(options.quote(), QUOTE);
+
         this.label = label;
         this.lines = lines;
         this.delimiters = options.delimiter() != null
                 ? List.of(options.delimiter())
                 : tabs ? List.of(TAB, ",", ";", "|") : List.of(",", ";", TAB, "|");
         this.wanted = wanted;
+        this.start = new FirstLines(label, lines, wanted, options, spelling);
     }
 
     Layout.Delimited layout() {
@@ -85,8 +70,9 @@ final class HeaderFinder {
             throw FerryException.missingInput(
                     label + (lines.isEmpty() ? " is empty" : " has no line " + (line + 1) + " near its start"));
         }
-        List<Candidate> rows =
-                delimiters.stream().map(delimiter -> split(line, delimiter)).toList();
+        List<Candidate> rows = delimiters.stream()
+                .map(delimiter -> start.split(line, delimiter))
+                .toList();
         Candidate widest = Collections.max(
                 rows, Comparator.comparingInt(row -> row.fields().size()));
         if (headerLine > 0) {
@@ -104,7 +90,7 @@ final class HeaderFinder {
             throw FerryException.missingInput(label + " has " + widest.fields().size() + " fields on line " + (line + 1)
                     + ", but without a header it needs the plan's " + width + "; check --delimiter");
         }
-        return layout(
+        return start.layout(
                 onlyOne(fitting),
                 line,
                 wanted != null
@@ -124,7 +110,7 @@ final class HeaderFinder {
                 .filter(row -> !row.delimiter().equals(spelling.decimalMark()))
                 .filter(row -> IntStream.range(row.line(), Math.min(lines.size(), row.line() + TITLE_LINES))
                         .allMatch(line -> lines.get(line).isBlank()
-                                || split(line, row.delimiter()).fields().size()
+                                || start.split(line, row.delimiter()).fields().size()
                                         == row.fields().size()))
                 .toList();
         if (steady.size() != 1) {
@@ -143,7 +129,7 @@ final class HeaderFinder {
         long bestMatches = 0;
         for (int line = 0; line < Math.min(lines.size(), TITLE_LINES); line++) {
             for (String delimiter : delimiters) {
-                Candidate row = split(line, delimiter);
+                Candidate row = start.split(line, delimiter);
                 long matches = wanted == null ? 0 : matches(row, wanted);
                 if (matches > bestMatches && (matches > 1 || hasOnlyTitleAbove(row))) {
                     best = row;
@@ -166,7 +152,7 @@ final class HeaderFinder {
                     .filter(row -> row.line() == first && isData(row, wanted))
                     .toList();
             if (!data.isEmpty()) {
-                return layout(onlyOne(data), first, List.of());
+                return start.layout(onlyOne(data), first, List.of());
             }
             throw FerryException.missingInput(label + " has no column " + wanted.name(0) + "; it has "
                     + Columns.list(header.names()) + ". If the file has no header and just the columns "
@@ -194,27 +180,6 @@ final class HeaderFinder {
         }
     }
 
-    /** Where other numbers have a decimal comma, 1.200 is as likely to be twelve hundred. */
-    private void checkDecimalMark(Candidate first) {
-        boolean readsNumbers = wanted == null
-                || wanted.types().stream().anyMatch(type -> type.kind().isNumeric());
-        if (!readsNumbers || options.decimalMark() != null || first.delimiter().equals(",")) {
-            return;
-        }
-        List<String> values = IntStream.range(first.line(), Math.min(lines.size(), first.line() + HEADER_LINES))
-                .boxed()
-                .flatMap(line -> split(line, first.delimiter()).names().stream())
-                .toList();
-        Optional<String> grouped =
-                values.stream().filter(GROUPED.asMatchPredicate()).findFirst();
-        Optional<String> comma =
-                values.stream().filter(DECIMAL_COMMA.asMatchPredicate()).findFirst();
-        if (grouped.isPresent() && comma.isPresent()) {
-            throw FerryException.missingInput(label + " has both " + grouped.get() + " and " + comma.get()
-                    + ", so it is unclear whether a point groups thousands; give --decimal-mark");
-        }
-    }
-
     /** The first of the widest rows, under the delimiter that splits the most lines alike. */
     private static Candidate likeliestHeader(List<Candidate> rows) {
         Map<String, Long> alike = rows.stream()
@@ -236,26 +201,6 @@ final class HeaderFinder {
         return row.delimiter() + row.fields().size();
     }
 
-    /** Whether a space follows every delimiter of the line, as people type them. One may lack it before a quote. */
-    private boolean isSpaced(int line, String delimiter) {
-        String bare = QUOTED.matcher(lines.get(line)).replaceAll(QUOTE);
-        String spaced = delimiter + " ";
-        return !delimiter.isBlank()
-                && bare.contains(spaced)
-                && !bare.replace(spaced, " ").replace(delimiter + QUOTE, " ").contains(delimiter)
-                && (wanted == null || wanted.names().stream().allMatch(name -> name.equals(name.strip())));
-    }
-
-    private Candidate split(int line, String delimiter) {
-        List<String> fields = DelimitedFile.firstRow(lines.get(line), delimiter, quote, isSpaced(line, delimiter));
-        if (fields.isEmpty() && lines.get(line).contains(quote)) {
-            String joined = String.join("\n", lines.subList(line, Math.min(lines.size(), line + HEADER_LINES)));
-            fields = DelimitedFile.firstRow(joined, delimiter, quote);
-        }
-        return new Candidate(
-                line, delimiter, fields.isEmpty() ? DelimitedFile.firstRow(lines.get(line), delimiter, "") : fields);
-    }
-
     private static long matches(Candidate row, Schema wanted) {
         Names names = new Names(row.names());
         return wanted.names().stream()
@@ -268,7 +213,7 @@ final class HeaderFinder {
         return header.line() == 0
                 || (header.line() <= 3 && lines.get(header.line() - 1).isBlank())
                 || IntStream.range(0, header.line())
-                        .allMatch(line -> split(line, header.delimiter()).filled() < header.filled());
+                        .allMatch(line -> start.split(line, header.delimiter()).filled() < header.filled());
     }
 
     /** A row fits the plan's types, and has a value that no one would call a column. */
@@ -312,35 +257,6 @@ final class HeaderFinder {
         List<String> names = chosen.fields().stream()
                 .map(name -> exact.contains(name) ? name : name.strip())
                 .toList();
-        return layout(chosen, chosen.line() + 1 + breaks, names);
-    }
-
-    private Layout.Delimited layout(Candidate row, long linesToSkip, List<String> header) {
-        checkDecimalMark(row);
-        List<String> body = lines.subList(row.line(), lines.size());
-        boolean tabs = row.delimiter().equals(TAB);
-        String mark = tabs
-                        && options.quote() == null
-                        && !Quoting.betweenTabs(body, row.fields().size())
-                ? ""
-                : quote;
-        String nullText = Objects.requireNonNullElse(
-                options.nullText(), tabs || Quoting.hasDumpNull(body, row.delimiter()) ? Quoting.DUMP_NULL : "");
-        List<String> nullTexts = nullText.isEmpty() ? List.of("") : List.of("", nullText);
-        String delimiter = row.delimiter();
-        if ((!nullText.isEmpty() && nullText.contains(delimiter))
-                || (!mark.isEmpty() && (delimiter + nullText).contains(mark))) {
-            throw FerryException.usage("the delimiter, the quote and the null text of " + label + " overlap");
-        }
-        return new Layout.Delimited(
-                delimiter,
-                mark,
-                mark,
-                linesToSkip,
-                header,
-                row.fields().size(),
-                nullTexts,
-                true,
-                spelling.withSpaced(isSpaced(row.line(), delimiter)));
+        return start.layout(chosen, chosen.line() + 1 + breaks, names);
     }
 }

@@ -115,7 +115,7 @@ final class Layouts {
 
     private static DataFile checked(DataFile file) {
         if (file.layout() instanceof Layout.Delimited layout) {
-            DelimitedFile.check(file, layout, DelimitedFile.SAMPLE_CHARACTERS, Long.MAX_VALUE);
+            DelimitedFile.check(file, layout, DelimitedFile.SAMPLE_CHARACTERS, Long.MAX_VALUE, row -> {});
         }
         return file;
     }

@@ -13,6 +13,8 @@ import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 
@@ -25,7 +27,7 @@ public final class TextFiles {
     /** Reads the whole file, and throws for its first malformed row if it has one. */
     public static void check(DataFile file) {
         if (file.layout() instanceof Layout.Delimited layout) {
-            DelimitedFile.check(file, layout, Long.MAX_VALUE, Long.MAX_VALUE);
+            DelimitedFile.check(file, layout, Long.MAX_VALUE, Long.MAX_VALUE, row -> {});
         } else if (file.layout() instanceof Layout.JsonLines) {
             JsonLinesFile.check(file);
         }
@@ -36,9 +38,12 @@ public final class TextFiles {
         return DelimitedFile.rowsToSkip(file, layout);
     }
 
-    /** Throws for the first malformed row among so many that have a value. */
-    public static void checkFirstRows(DataFile file, Layout.Delimited layout, long rows) {
-        DelimitedFile.check(file, layout, Long.MAX_VALUE, rows);
+    /** Throws for the first malformed row among so many that have a value, or else tells whether one passes the test. */
+    public static boolean hasRow(DataFile file, Layout.Delimited layout, long rows, Predicate<String[]> test) {
+        AtomicBoolean found = new AtomicBoolean();
+        DelimitedFile.check(
+                file, layout, Long.MAX_VALUE, rows, row -> found.setPlain(found.getPlain() || test.test(row)));
+        return found.getPlain();
     }
 
     /** The text after any byte order mark. */
