@@ -1,5 +1,9 @@
 package dev.ferry.plans;
 
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -9,14 +13,22 @@ public final class DeepStack {
     /** Address space only: a page is committed when the recursion reaches it. */
     private static final long STACK_BYTES = 512L << 20;
 
+    /** Starting a thread takes longer than reading a usual plan, so a worker stays a moment for the next. */
+    private static final Executor WORKERS =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), Worker::new);
+
     private DeepStack() {}
 
     public static <T> T call(Supplier<T> work) {
         if (Thread.currentThread() instanceof Worker) {
             return work.get();
         }
-        FutureTask<T> task = new FutureTask<>(work::get);
-        new Worker(task).start();
+        ClassLoader callers = Thread.currentThread().getContextClassLoader();
+        FutureTask<T> task = new FutureTask<>(() -> {
+            Thread.currentThread().setContextClassLoader(callers);
+            return work.get();
+        });
+        WORKERS.execute(task);
         try {
             return task.get();
         } catch (InterruptedException e) {
@@ -36,7 +48,9 @@ public final class DeepStack {
 
     private static final class Worker extends Thread {
         Worker(Runnable task) {
-            super(null, task, "ferry", STACK_BYTES);
+            // It serves many callers, so it inherits no thread's local values.
+            super(null, task, "ferry", STACK_BYTES, false);
+            setDaemon(true);
         }
     }
 }
