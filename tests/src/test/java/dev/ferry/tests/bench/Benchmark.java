@@ -1,5 +1,7 @@
 package dev.ferry.tests.bench;
 
+import dev.ferry.tests.sql.TpcdsData;
+import dev.ferry.tests.sql.Tpcds;
 import dev.ferry.cli.tpch.TpchTables;
 import dev.ferry.tests.Project;
 import dev.ferry.tests.sql.TpchQueries;
@@ -19,6 +21,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
     enum Section {
         TPCH,
+        TPCDS,
+        BYTES_TO_SQL,
         CALCITE,
         SPARK,
         COLD_START,
@@ -39,12 +43,23 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--only", split = ",", description = "The numbers of the TPC-H queries to time.")
     List<Integer> only = TpchQueries.numbers().boxed().toList();
 
-    @Option(names = "--scale", description = "The TPC-H scale factor.")
+    @Option(names = "--scale", description = "The scale factor of TPC-H and TPC-DS.")
     double scale = 1;
 
     @Option(names = "--data", description = "Where the TPC-H tables are kept. Default: tests/target/tpch-SCALE.")
     @Nullable
     Path data;
+
+    @Option(names = "--tpcds-queries", description = "A folder of TPC-DS queries, without which TPCDS is left out.")
+    @Nullable
+    Path tpcdsQueries;
+
+    @Option(names = "--tpcds-data", description = "Where the TPC-DS tables are kept. Default: tests/target/tpcds-SCALE.")
+    @Nullable
+    Path tpcdsData;
+
+    @Option(names = "--warm-ups", description = "Plans that Ferry translates, untimed, before TPCH and TPCDS.")
+    int warmUps = 10_000;
 
     @Option(names = "--rows", description = "The rows of BILLION_ROWS and MEMORY.")
     long rows = 100_000_000;
@@ -73,7 +88,9 @@ public final class Benchmark implements Callable<Integer> {
         for (Section section : sections) {
             System.out.printf("%n## %s%n%n", section);
             right &= switch (section) {
-                case TPCH -> TpchSection.run(only, tpchData(), repeats);
+                case TPCH -> QueriesSection.tpch(only, tpchData(), repeats, warmUps);
+                case TPCDS -> tpcds();
+                case BYTES_TO_SQL -> BytesToSql.run();
                 case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData());
                 case SPARK -> SparkSection.run(only, tpchData(), repeats);
                 case BILLION_ROWS -> BillionRowsSection.time(rows, repeats);
@@ -87,6 +104,15 @@ public final class Benchmark implements Callable<Integer> {
             };
         }
         return right ? 0 : 1;
+    }
+
+    private boolean tpcds() throws Exception {
+        if (tpcdsQueries == null) {
+            System.out.println("Left out: name a folder of queries with --tpcds-queries.");
+            return true;
+        }
+        Path folder = TpcdsData.generate(scale, tpcdsData);
+        return QueriesSection.tpcds(Tpcds.files(tpcdsQueries, Tpcds.SQL_FILES), folder, repeats, warmUps);
     }
 
     private Path tpchData() {

@@ -1,5 +1,6 @@
 package dev.ferry.tests.sql;
 
+import java.io.IOException;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.output.Scratch;
 import dev.ferry.isthmus.sql.SqlCompiler;
@@ -31,6 +32,8 @@ import picocli.CommandLine.Parameters;
 /** Compiles the TPC-DS queries, and holds their plans against the SQL on plain DuckDB. */
 @Command(name = "tests/run tpcds", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Tpcds implements Callable<Integer> {
+    public static final Pattern SQL_FILES = Pattern.compile("\\.sql$");
+
     private static final String SAME = "same";
     private static final String BOTH_FAIL = "both fail";
 
@@ -38,7 +41,7 @@ public final class Tpcds implements Callable<Integer> {
     Path queries;
 
     @Option(names = "--only", description = "A pattern for the names of the files to run.")
-    Pattern only = Pattern.compile("\\.sql$");
+    Pattern only = SQL_FILES;
 
     @Option(names = "--scale", description = "The TPC-DS scale factor.")
     double scale = 0.2;
@@ -49,14 +52,13 @@ public final class Tpcds implements Callable<Integer> {
     @Option(names = "--engines", split = ",", description = "The engines to run the plans on.")
     List<String> engines = List.of("duckdb", "calcite");
 
-    @Option(names = "--repeats", description = "Timed runs of each side on DuckDB; 0 times nothing.")
-    int repeats = 3;
+    
 
     @Option(names = "--timeout", description = "The seconds after which a plan is cancelled.")
     int timeout = 120;
 
     private final Map<String, Integer> agreeing = new LinkedHashMap<>();
-    private final List<Double> ratios = new ArrayList<>();
+    
     private int compiled;
     private int withRows;
 
@@ -64,17 +66,16 @@ public final class Tpcds implements Callable<Integer> {
         System.exit(new CommandLine(new Tpcds()).execute(arguments));
     }
 
+    public static List<Path> files(Path folder, Pattern names) throws IOException {
+        try (Stream<Path> listed = Files.list(folder)) {
+            return listed.filter(file -> names.matcher(file.getFileName().toString()).find()).sorted().toList();
+        }
+    }
+
     @Override
     public Integer call() throws Exception {
-        data = data != null ? data : Project.root().resolve("tests/target/tpcds-" + scale);
-        List<Path> files;
-        try (Stream<Path> listed = Files.list(queries)) {
-            files = listed.filter(
-                            file -> only.matcher(file.getFileName().toString()).find())
-                    .sorted()
-                    .toList();
-        }
-        TpcdsData.generate(scale, data);
+        List<Path> files = files(queries, only);
+        data = TpcdsData.generate(scale, data);
         Map<String, Session> sessions = new LinkedHashMap<>();
         try (PlainDuckDb duckDb = new PlainDuckDb(data);
                 Scratch scratch = Scratch.temporary()) {
@@ -90,13 +91,7 @@ public final class Tpcds implements Callable<Integer> {
         System.out.printf(
                 "%n%d of %d queries compile, and %d have rows. Agreeing with the SQL: %s%n",
                 compiled, files.size(), withRows, agreeing);
-        if (!ratios.isEmpty()) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "Time of the plan to that of the SQL on DuckDB: geometric mean %.3f, worst %.2f%n",
-                    Race.geometricMean(ratios),
-                    Collections.max(ratios));
-        }
+        
         return !files.isEmpty() && engines.stream().allMatch(engine -> agreeing.getOrDefault(engine, 0) == files.size())
                 ? 0
                 : 1;
@@ -129,13 +124,7 @@ public final class Tpcds implements Callable<Integer> {
             line.append(String.format(
                     Locale.ROOT, "  %s: %s (%.1f s)", engine, verdict, (System.nanoTime() - start) / 1e9));
             agreeing.merge(engine, verdict.equals(SAME) || verdict.equals(BOTH_FAIL) ? 1 : 0, Integer::sum);
-            if (engine.equals("duckdb") && verdict.equals(SAME) && repeats > 0) {
-                double ratio = Race.of(
-                                repeats, () -> Answer.rows(session, PlanReader.read(plan)), () -> duckDb.rows(sql))
-                        .ratio();
-                ratios.add(ratio);
-                line.append(String.format(Locale.ROOT, "  ratio %.2f", ratio));
-            }
+            
         }
         return line.toString();
     }

@@ -1,5 +1,7 @@
 package dev.ferry.tests.sql;
 
+import dev.ferry.tests.Project;
+import org.jspecify.annotations.Nullable;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
@@ -18,12 +20,12 @@ import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /** Generates the TPC-DS tables as Parquet. */
-final class TpcdsData {
+public final class TpcdsData {
     private TpcdsData() {}
 
-    /** Writes the tables that the folder lacks. A file appears whole or not at all. */
-    static void generate(double scale, Path folder) throws IOException, SQLException {
-        Files.createDirectories(folder);
+    /** Writes the tables that the folder lacks, by default under tests/target. A file appears whole or not at all. */
+    public static Path generate(double scale, @Nullable Path given) throws IOException, SQLException {
+        Path folder = Files.createDirectories(given != null ? given : Project.root().resolve("tests/target/tpcds-" + scale));
         for (Table table : Table.getBaseTables()) {
             Path file = folder.resolve(table.getName() + ".parquet");
             if (table != Table.DBGEN_VERSION && !Files.exists(file)) {
@@ -32,6 +34,7 @@ final class TpcdsData {
                 Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
             }
         }
+        return folder;
     }
 
     private static void write(Table table, double scale, Path file) throws SQLException {
