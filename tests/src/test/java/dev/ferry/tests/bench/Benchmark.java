@@ -1,9 +1,9 @@
 package dev.ferry.tests.bench;
 
-import dev.ferry.tests.sql.TpcdsData;
-import dev.ferry.tests.sql.Tpcds;
 import dev.ferry.cli.tpch.TpchTables;
 import dev.ferry.tests.Project;
+import dev.ferry.tests.sql.Tpcds;
+import dev.ferry.tests.sql.TpcdsData;
 import dev.ferry.tests.sql.TpchQueries;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,9 @@ public final class Benchmark implements Callable<Integer> {
     @Nullable
     Path tpcdsQueries;
 
-    @Option(names = "--tpcds-data", description = "Where the TPC-DS tables are kept. Default: tests/target/tpcds-SCALE.")
+    @Option(
+            names = "--tpcds-data",
+            description = "Where the TPC-DS tables are kept. Default: tests/target/tpcds-SCALE.")
     @Nullable
     Path tpcdsData;
 

@@ -1,19 +1,15 @@
 package dev.ferry.tests.sql;
 
-import java.io.IOException;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.output.Scratch;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.read.PlanReader;
-import dev.ferry.tests.Project;
-import dev.ferry.tests.bench.Race;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,13 +48,11 @@ public final class Tpcds implements Callable<Integer> {
     @Option(names = "--engines", split = ",", description = "The engines to run the plans on.")
     List<String> engines = List.of("duckdb", "calcite");
 
-    
-
     @Option(names = "--timeout", description = "The seconds after which a plan is cancelled.")
     int timeout = 120;
 
     private final Map<String, Integer> agreeing = new LinkedHashMap<>();
-    
+
     private int compiled;
     private int withRows;
 
@@ -68,7 +62,10 @@ public final class Tpcds implements Callable<Integer> {
 
     public static List<Path> files(Path folder, Pattern names) throws IOException {
         try (Stream<Path> listed = Files.list(folder)) {
-            return listed.filter(file -> names.matcher(file.getFileName().toString()).find()).sorted().toList();
+            return listed.filter(
+                            file -> names.matcher(file.getFileName().toString()).find())
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -91,7 +88,7 @@ public final class Tpcds implements Callable<Integer> {
         System.out.printf(
                 "%n%d of %d queries compile, and %d have rows. Agreeing with the SQL: %s%n",
                 compiled, files.size(), withRows, agreeing);
-        
+
         return !files.isEmpty() && engines.stream().allMatch(engine -> agreeing.getOrDefault(engine, 0) == files.size())
                 ? 0
                 : 1;
@@ -124,7 +121,6 @@ public final class Tpcds implements Callable<Integer> {
             line.append(String.format(
                     Locale.ROOT, "  %s: %s (%.1f s)", engine, verdict, (System.nanoTime() - start) / 1e9));
             agreeing.merge(engine, verdict.equals(SAME) || verdict.equals(BOTH_FAIL) ? 1 : 0, Integer::sum);
-            
         }
         return line.toString();
     }

@@ -1,7 +1,6 @@
 package dev.ferry.tests.sql;
 
 import dev.ferry.tests.Project;
-import org.jspecify.annotations.Nullable;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** Generates the TPC-DS tables as Parquet. */
 public final class TpcdsData {
@@ -25,7 +25,8 @@ public final class TpcdsData {
 
     /** Writes the tables that the folder lacks, by default under tests/target. A file appears whole or not at all. */
     public static Path generate(double scale, @Nullable Path given) throws IOException, SQLException {
-        Path folder = Files.createDirectories(given != null ? given : Project.root().resolve("tests/target/tpcds-" + scale));
+        Path folder =
+                Files.createDirectories(given != null ? given : Project.root().resolve("tests/target/tpcds-" + scale));
         for (Table table : Table.getBaseTables()) {
             Path file = folder.resolve(table.getName() + ".parquet");
             if (table != Table.DBGEN_VERSION && !Files.exists(file)) {

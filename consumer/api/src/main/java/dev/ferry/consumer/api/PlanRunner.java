@@ -16,6 +16,7 @@ import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Schema;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,9 +54,11 @@ record PlanRunner(OpenEngine open, EngineSettings settings, Map<String, Supplier
 
     List<String> toSql(Plan plan) {
         TableFinder finder = finder();
-        PlanInputs found = inputs(finder::find, finder, Deadline.NONE);
+        Map<Source.Table, Optional<Table>> known = new HashMap<>();
+        Function<Source.Table, Optional<Table>> tables = table -> known.computeIfAbsent(table, finder::find);
+        PlanInputs found = inputs(tables, finder, Deadline.NONE);
         Inputs inputs = read -> read.source() instanceof Source.Table table
-                        && finder.find(table).isEmpty()
+                        && tables.apply(table).isEmpty()
                 ? new Input.Absent("table " + table, table.names())
                 : found.of(read);
         return located(plan, () -> {

@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.output.OutputFile;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.tables.Access;
+import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.explain.Needs;
 import dev.ferry.plans.model.Plan;
@@ -209,7 +210,7 @@ public final class Session implements AutoCloseable {
      * made, all or none, and its results are in memory.
      */
     public List<Result> runAll(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        return runner.run(plan.bind(parameters, Instant.now()));
+        return DeepStack.call(() -> runner.run(plan.bind(parameters, Instant.now())));
     }
 
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */
@@ -225,7 +226,7 @@ public final class Session implements AutoCloseable {
 
     /** For each root, SQL that gives its rows in the plain engine. A table that is not found is read by its name. */
     public List<String> toSql(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        return runner.toSql(plan.bind(parameters, Instant.now()));
+        return DeepStack.call(() -> runner.toSql(plan.bind(parameters, Instant.now())));
     }
 
     /** How far the open results have come, from any thread. See {@link SessionBuilder#trackProgress}. */

@@ -7,8 +7,10 @@ import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.model.WindowFrame;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes a function over a window. */
 final class Windows {
@@ -18,6 +20,8 @@ final class Windows {
     static Select project(Select input, Rel.Project project) {
         Expressions below = new Expressions(input.statement, input.columns);
         IdentityHashMap<Expr, Integer> positions = new IdentityHashMap<>();
+        // Windows with the same keys share a sort only if they name the same columns.
+        Map<Expr, Integer> alike = new HashMap<>();
         for (Expr expr : Walk.expressions(project.expressions())) {
             if (expr instanceof Expr.Window window) {
                 List<Expr> keys = new ArrayList<>(window.partition());
@@ -25,7 +29,7 @@ final class Windows {
                 for (Expr key : keys) {
                     Sql value = below.of(key);
                     if (!value.isName() && value.constant() == null) {
-                        positions.computeIfAbsent(key, unused -> input.add(value));
+                        positions.put(key, alike.computeIfAbsent(key, unused -> input.add(value)));
                     }
                 }
             }
