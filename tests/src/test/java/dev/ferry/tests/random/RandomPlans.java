@@ -1,6 +1,7 @@
 package dev.ferry.tests.random;
 
 import dev.ferry.plans.ErrorKind;
+import dev.ferry.plans.model.Plan;
 import dev.ferry.tests.cases.CasePrinter;
 import dev.ferry.tests.cases.CaseValues;
 import dev.ferry.tests.cases.Outcome;
@@ -45,6 +46,10 @@ public final class RandomPlans implements Callable<Integer> {
         } finally {
             Files.delete(scratch);
         }
+    }
+
+    public static Plan plan(long seed) {
+        return Plan.of(RandomPlan.of(new Choices(seed)).relation());
     }
 
     /** Counts the verdicts, and reports each fault. */
