@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class FerryException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+/** A reason may quote a name or a value of any length. */
+private static final int SHOWN_AT_EACH_END = 2500;
+
     private final ErrorKind kind;
     private final String reason;
     private @Nullable String path;
@@ -20,9 +23,16 @@ public final class FerryException extends RuntimeException {
     }
 
     public FerryException(ErrorKind kind, String reason, @Nullable Throwable cause) {
-        super(reason, cause);
+        super(shortened(reason), cause);
         this.kind = kind;
-        this.reason = reason;
+        this.reason = shortened(reason);
+    }
+
+    private static String shortened(String reason) {
+        return reason.length() <= 4 * SHOWN_AT_EACH_END
+                ? reason
+                : reason.substring(0, reason.offsetByCodePoints(0, SHOWN_AT_EACH_END)) + " ... "
+                        + reason.substring(reason.offsetByCodePoints(reason.length(), -SHOWN_AT_EACH_END));
     }
 
     public static FerryException invalid(String reason) {

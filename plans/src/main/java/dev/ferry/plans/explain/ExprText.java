@@ -1,4 +1,6 @@
 package dev.ferry.plans.explain;
+import dev.ferry.plans.Heap;
+import java.util.stream.Stream;
 
 import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.catalog.UserFunctions;
@@ -45,14 +47,46 @@ final class ExprText {
             Map.entry("divide", new Operator("/", 6)),
             Map.entry("modulus", new Operator("%", 6)));
 
-    private record Text(String value, int precedence) {
-        Text(String value) {
-            this(value, ATOM);
+    /** Its parts are strings and texts. They are joined once, so that a deep expression is not copied at each level. */
+    private record Text(int precedence, List<?> parts) {
+        static Text of(int precedence, Object... parts) { return new Text(precedence, List.of(parts)); }
+
+        static Text atom(Object... parts) { return of(ATOM, parts); }
+
+        static Text joined(String separator, Stream<?> items) {
+            List<Object> parts = new ArrayList<>();
+            items.forEach(item -> { parts.add(parts.isEmpty() ? "" : separator); parts.add(item); });
+            return new Text(ATOM, parts);
         }
     }
 
     private final IdentityHashMap<Rel, String> subqueries = new IdentityHashMap<>();
     private final Map<Correlation, List<String>> outerRows = new HashMap<>();
+private long length;
+
+    private String print(Text text) {
+        StringBuilder printed = new StringBuilder();
+        print(text, printed);
+        return printed.toString();
+    }
+
+    private void print(Text text, StringBuilder printed) {
+        for (Object part : text.parts()) {
+            if (part instanceof Text inner) {
+                print(inner, printed);
+            } else {
+                String piece = part.toString();
+                count(piece.length());
+                printed.append(piece);
+            }
+        }
+    }
+
+    /** Refuses an explanation that grows too long, as one that repeats a long name can. */
+    void count(int characters) {
+        length += characters;
+        Heap.requireText(length, "the plan's explanation");
+    }
 
     /** What the subquery with this relation is called. */
     String number(Rel relation) {
@@ -82,154 +116,151 @@ final class ExprText {
         }
 
         String of(Expr expr) {
-            return expr.accept(this).value();
+            return print(text(expr));
         }
 
         String list(List<? extends Expr> exprs) {
-            return exprs.stream().limit(ITEMS_SHOWN).map(this::of).collect(Collectors.joining(", "))
-                    + (exprs.size() > ITEMS_SHOWN ? " and " + (exprs.size() - ITEMS_SHOWN) + " more" : "");
+            return print(items(exprs));
         }
 
         String order(List<SortKey> keys) {
-            return keys.stream()
-                    .map(key -> of(key.expr())
-                            + (key.descending() ? " DESC" : "")
-                            + (key.nullsFirst() ? " NULLS FIRST" : ""))
-                    .collect(Collectors.joining(", "));
+            return print(keys(keys));
         }
 
         String measure(Measure measure) {
             Expr filter = measure.filter();
-            return function(measure.call(), measure.distinct(), measure.order())
+            return print(function(measure.call(), measure.distinct(), measure.order()))
                     + (filter == null ? "" : " FILTER (" + of(filter) + ")");
         }
 
-        private String operand(Expr expr, int above) {
-            Text text = expr.accept(this);
-            return text.precedence() > above ? text.value() : "(" + text.value() + ")";
+        private Text text(Expr expr) {
+            return expr.accept(this);
         }
 
-        private String function(Expr.Call call, boolean distinct, List<SortKey> order) {
-            List<String> parts = new ArrayList<>(call.enums());
+        private Text items(List<? extends Expr> exprs) {
+            return Text.atom(
+                    Text.joined(", ", exprs.stream().limit(ITEMS_SHOWN).map(this::text)),
+                    exprs.size() > ITEMS_SHOWN ? " and " + (exprs.size() - ITEMS_SHOWN) + " more" : "");
+        }
+
+        private Text keys(List<SortKey> keys) {
+            return Text.joined(", ", keys.stream().map(key -> Text.atom(text(key.expr()), key.descending() ? " DESC" : "", key.nullsFirst() ? " NULLS FIRST" : "")));
+        }
+
+        private Text operand(Expr expr, int above) {
+            Text text = text(expr);
+            return text.precedence() > above ? text : Text.atom("(", text, ")");
+        }
+
+        private Text function(Expr.Call call, boolean distinct, List<SortKey> order) {
+            List<Object> parts = new ArrayList<>(call.enums());
             if (!call.arguments().isEmpty()) {
-                parts.add((distinct ? "DISTINCT " : "")
-                        + list(call.arguments())
-                        + (order.isEmpty() ? "" : " ORDER BY " + order(order)));
+                parts.add(Text.atom(distinct ? "DISTINCT " : "", items(call.arguments()), order.isEmpty() ? "" : " ORDER BY ", keys(order)));
             }
             call.options().forEach((option, values) -> parts.add(option + "=" + String.join("|", values)));
-            return (UserFunctions.isCall(call) ? "user." : "") + call.function().name() + "(" + String.join(", ", parts)
-                    + ")";
+            return Text.atom(UserFunctions.isCall(call) ? "user." : "", call.function().name(), "(", Text.joined(", ", parts.stream()), ")");
         }
 
         @Override
         public Text call(Expr.Call call) {
             String name = call.function().name();
             if (Unreadable.is(call)) {
-                return new Text(name);
+                return Text.atom(name);
             }
             int count = call.arguments().size();
             boolean plain = call.options().isEmpty()
                     && call.enums().isEmpty()
-                    && (call.function().urn().isEmpty()
-                            || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));
+                    && (call.function().urn().isEmpty() || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));
             Operator operator = INFIX.get(name);
             if (plain && operator != null && (count == 2 || (count > 2 && operator.precedence() < COMPARISON))) {
                 int level = operator.precedence();
-                String rest = call.arguments().stream()
-                        .skip(1)
-                        .map(argument -> operand(argument, level < COMPARISON ? level - 1 : level))
-                        .collect(Collectors.joining(" " + operator.symbol() + " "));
-                return new Text(
-                        operand(call.argument(0), level == COMPARISON ? level : level - 1) + " " + operator.symbol()
-                                + " " + rest,
-                        level);
+                String symbol = " " + operator.symbol() + " ";
+                Text first = operand(call.argument(0), level == COMPARISON ? level : level - 1);
+                Stream<Text> rest = call.arguments().stream().skip(1).map(argument -> operand(argument, level < COMPARISON ? level - 1 : level));
+                return Text.of(level, first, symbol, Text.joined(symbol, rest));
             }
             if (plain && count == 1 && name.equals("not")) {
-                return new Text("NOT " + operand(call.argument(0), COMPARISON), 3);
+                return Text.of(3, "NOT ", operand(call.argument(0), COMPARISON));
             }
             if (plain && count == 1 && (name.equals("is_null") || name.equals("is_not_null"))) {
-                return new Text(
-                        operand(call.argument(0), COMPARISON) + " "
-                                + name.toUpperCase(Locale.ROOT).replace('_', ' '),
-                        COMPARISON);
+                return Text.of(COMPARISON, operand(call.argument(0), COMPARISON), " ", name.toUpperCase(Locale.ROOT).replace('_', ' '));
             }
             if (plain && count == 3 && name.equals("between")) {
-                return new Text(
-                        operand(call.argument(0), COMPARISON) + " BETWEEN " + operand(call.argument(1), COMPARISON)
-                                + " AND " + operand(call.argument(2), COMPARISON),
-                        COMPARISON);
+                return Text.of(COMPARISON, operand(call.argument(0), COMPARISON), " BETWEEN ", operand(call.argument(1), COMPARISON), " AND ", operand(call.argument(2), COMPARISON));
             }
-            return new Text(function(call, false, List.of()));
+            return function(call, false, List.of());
         }
 
         @Override
         public Text literal(Expr.Literal literal) {
-            return new Text(LiteralText.of(literal.value(), literal.type()));
+            return Text.atom(LiteralText.of(literal.value(), literal.type()));
         }
 
         @Override
         public Text column(Expr.Column column) {
-            return new Text(names.get(column.index()));
+            return Text.atom(names.get(column.index()));
         }
 
         @Override
         public Text outerColumn(Expr.OuterColumn column) {
             List<String> row = outerRows.get(column.correlation());
-            return new Text("outer." + (row == null ? "$" + column.index() : row.get(column.index())));
+            return Text.atom("outer.", row == null ? "$" + column.index() : row.get(column.index()));
         }
 
         @Override
         public Text structField(Expr.StructField field) {
-            return new Text(operand(field.struct(), ATOM - 1) + "."
-                    + ColumnNames.quoted(field.struct().type().fieldName(field.index())));
+            return Text.atom(operand(field.struct(), ATOM - 1), ".", ColumnNames.quoted(field.struct().type().fieldName(field.index())));
         }
 
         @Override
         public Text listElement(Expr.ListElement element) {
-            return new Text(operand(element.list(), ATOM - 1) + "[" + element.offset() + "]");
+            return Text.atom(operand(element.list(), ATOM - 1), "[", element.offset(), "]");
         }
 
         @Override
         public Text mapValue(Expr.MapValue value) {
-            return new Text(operand(value.map(), ATOM - 1) + "[" + of(value.key()) + "]");
+            return Text.atom(operand(value.map(), ATOM - 1), "[", text(value.key()), "]");
         }
 
         @Override
         public Text window(Expr.Window window) {
             WindowFrame frame = window.frame();
-            String over = (window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()))
-                    + (window.order().isEmpty() ? "" : " ORDER BY " + order(window.order()))
-                    + (frame.equals(WindowFrame.WHOLE_PARTITION)
-                            ? ""
-                            : " " + frame.unit() + " BETWEEN " + bound(frame.lower()) + " AND " + bound(frame.upper()));
-            return new Text(function(window.call(), window.distinct(), List.of()) + " OVER (" + over.strip() + ")");
+            List<Text> over = new ArrayList<>();
+            if (!window.partition().isEmpty()) {
+                over.add(Text.atom("PARTITION BY ", items(window.partition())));
+            }
+            if (!window.order().isEmpty()) {
+                over.add(Text.atom("ORDER BY ", keys(window.order())));
+            }
+            if (!frame.equals(WindowFrame.WHOLE_PARTITION)) {
+                over.add(Text.atom(frame.unit(), " BETWEEN ", bound(frame.lower()), " AND ", bound(frame.upper())));
+            }
+            return Text.atom(function(window.call(), window.distinct(), List.of()), " OVER (", Text.joined(" ", over.stream()), ")");
         }
 
-        private String bound(WindowFrame.Bound bound) {
+        private Text bound(WindowFrame.Bound bound) {
             Expr offset = bound.offset();
-            return (offset == null ? "" : of(offset) + " ")
-                    + bound.side().name().replace('_', ' ');
+            String side = bound.side().name().replace('_', ' ');
+            return offset == null ? Text.atom(side) : Text.atom(text(offset), " ", side);
         }
 
         @Override
         public Text ifThen(Expr.IfThen ifThen) {
-            return new Text(ifThen.clauses().stream()
-                    .map(clause -> "WHEN " + of(clause.condition()) + " THEN " + of(clause.result()))
-                    .collect(Collectors.joining(" ", "CASE ", " ELSE " + of(ifThen.otherwise()) + " END")));
+            Stream<Text> clauses = ifThen.clauses().stream().map(clause -> Text.atom("WHEN ", text(clause.condition()), " THEN ", text(clause.result())));
+            return Text.atom("CASE ", Text.joined(" ", clauses), " ELSE ", text(ifThen.otherwise()), " END");
         }
 
         @Override
         public Text inList(Expr.InList inList) {
-            return new Text(operand(inList.value(), COMPARISON) + " IN (" + list(inList.options()) + ")", COMPARISON);
+            return Text.of(COMPARISON, operand(inList.value(), COMPARISON), " IN (", items(inList.options()), ")");
         }
 
         @Override
         public Text cast(Expr.Cast cast) {
             if (cast.type().is(Kind.UNBOUND)) {
-                return cast.input().accept(this);
+                return text(cast.input());
             }
-            return new Text((cast.nullOnFailure() ? "TRY_CAST(" : "CAST(") + of(cast.input()) + " AS "
-                    + cast.type().label() + ")");
+            return Text.atom(cast.nullOnFailure() ? "TRY_CAST(" : "CAST(", text(cast.input()), " AS ", cast.type().label(), ")");
         }
 
         @Override
@@ -237,7 +268,7 @@ final class ExprText {
             outerRows.put(subquery.correlation(), names);
             String relation = "(" + number(subquery.relation()) + ")";
             List<Expr> operands = subquery.operands();
-            String left = operands.size() == 1 ? operand(operands.get(0), COMPARISON) : "(" + list(operands) + ")";
+            Text left = operands.size() == 1 ? operand(operands.get(0), COMPARISON) : Text.atom("(", items(operands), ")");
             String symbol =
                     switch (subquery.comparison()) {
                         case EQ -> "=";
@@ -248,43 +279,37 @@ final class ExprText {
                         case GE -> ">=";
                     };
             return switch (subquery.form()) {
-                case SCALAR -> new Text(relation);
-                case EXISTS, UNIQUE -> new Text(subquery.form() + " " + relation);
-                case IN -> new Text(left + " IN " + relation, COMPARISON);
-                case ANY, ALL -> new Text(left + " " + symbol + " " + subquery.form() + " " + relation, COMPARISON);
+                case SCALAR -> Text.atom(relation);
+                case EXISTS, UNIQUE -> Text.atom(subquery.form(), " ", relation);
+                case IN -> Text.of(COMPARISON, left, " IN ", relation);
+                case ANY, ALL -> Text.of(COMPARISON, left, " ", symbol, " ", subquery.form(), " ", relation);
             };
         }
 
         @Override
         public Text nested(Expr.Nested nested) {
-            String parts = list(nested.parts());
-            return new Text(
-                    nested.type().is(Kind.LIST)
-                            ? "[" + parts + "]"
-                            : nested.type().kind().specName() + "(" + parts + ")");
+            Text parts = items(nested.parts());
+            return nested.type().is(Kind.LIST) ? Text.atom("[", parts, "]") : Text.atom(nested.type().kind().specName(), "(", parts, ")");
         }
 
         @Override
         public Text lambda(Expr.Lambda lambda) {
-            return new Text("(" + list(lambda.parameters()) + ") -> " + of(lambda.body()), 0);
+            return Text.of(0, "(", items(lambda.parameters()), ") -> ", text(lambda.body()));
         }
 
         @Override
         public Text variable(Expr.Variable variable) {
-            return new Text("@" + variable.id());
+            return Text.atom("@", variable.id());
         }
 
         @Override
         public Text parameter(Expr.Parameter parameter) {
-            return new Text("?" + parameter.anchor());
+            return Text.atom("?", parameter.anchor());
         }
 
         @Override
         public Text context(Expr.Context context) {
-            return new Text(
-                    context.type().is(Kind.DATE)
-                            ? "current_date"
-                            : context.type().is(Kind.STRING) ? "current_timezone" : "current_timestamp");
+            return Text.atom(context.type().is(Kind.DATE) ? "current_date" : context.type().is(Kind.STRING) ? "current_timezone" : "current_timestamp");
         }
     }
 }

@@ -17,7 +17,10 @@ import java.util.stream.IntStream;
 
 /** Describes the relations of a plan file, each as one step, whether or not the plan is sound. */
 public final class Steps {
-    private final ExprText text = new ExprText();
+    /** Its indentation, or its markup. */
+private static final int CHARACTERS_AROUND_A_STEP = 100;
+
+private final ExprText text = new ExprText();
 
     private Steps() {}
 
@@ -44,7 +47,8 @@ public final class Steps {
         List<String> faults = outline.faults().stream()
                 .map(fault -> fault.kind().label() + ": " + fault.reason())
                 .toList();
-        return new Step(
+        text.count(CHARACTERS_AROUND_A_STEP);
+return new Step(
                 title,
                 detail,
                 columns(outline),
@@ -74,11 +78,11 @@ public final class Steps {
             parts.push(relation.accept(describer));
             relation = relation.inputs().isEmpty() ? null : relation.inputs().get(0);
         }
-        parts.push(outline.note());
+        parts.push(counted(outline.note()));
         return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("; "));
     }
 
-    private static List<String> columns(Outline outline) {
+    private List<String> columns(Outline outline) {
         Schema schema = outline.schema().orElse(null);
         boolean unchanged = !outline.kind().equals("root")
                 && outline.children().stream()
@@ -92,7 +96,8 @@ public final class Steps {
         }
         List<String> names = ColumnNames.of(schema, outline.kind().equals("root"));
         return IntStream.range(0, schema.size())
-                .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i)))
-                .toList();
+                .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i))).map(this::counted).toList(); }
+
+ private String counted(String piece) { text.count(piece.length()); return piece;
     }
 }

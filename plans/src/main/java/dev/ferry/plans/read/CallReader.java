@@ -81,7 +81,8 @@ final class CallReader {
     /** A call that cannot be bound is reported and kept as it is written. */
     Resolved resolve(Node function, Signature.Role role, Scope scope) {
         Extensions.Declared declared = pass.extensions.function(function.integer("function_reference"));
-        Node output = function.optional("output_type");
+        pass.budget.chargeText(declared.written().length());
+Node output = function.optional("output_type");
         boolean untyped = output == null || output.isEmpty();
         Draft draft = new Draft(
                 function,

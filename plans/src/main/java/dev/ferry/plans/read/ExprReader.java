@@ -29,14 +29,16 @@ final class ExprReader {
     }
 
     Expr read(Node expression, Scope scope) {
-        pass.faults.charge(1);
+        Budget.Mark start = pass.budget.enter();
+        Expr expr;
         try {
-            Expr expr = plain(expression, scope);
-            return expr instanceof Expr.Column ? expr : pass.placed(expr, expression);
+            expr = plain(expression, scope);
         } catch (FerryException fault) {
             pass.report(fault, expression);
-            return Unreadable.of("?");
+            expr = Unreadable.of("?");
         }
+        pass.budget.leave(start, expr);
+        return expr instanceof Expr.Column ? expr : pass.placed(expr, expression);
     }
 
     List<Expr> all(List<Node> expressions, Scope scope) {
@@ -132,7 +134,7 @@ final class ExprReader {
     }
 
     private Expr caseOf(Node operand, List<Node> clauses, Function<Node, Expr> values, Node owner, Scope scope) {
-        Expr value = repeated(clauses.size(), () -> read(operand, scope));
+        Expr value = read(operand, scope);
         List<Expr> conditions = clauses.stream()
                 .map(clause -> pass.calls.equal(value, values.apply(clause.child("if"))))
                 .toList();
@@ -166,7 +168,7 @@ final class ExprReader {
 
     private Expr multiOrList(Node list, Scope scope) {
         List<Node> options = list.list("options");
-        List<Expr> values = repeated(options.size(), () -> all(list.list("value"), scope));
+        List<Expr> values = all(list.list("value"), scope);
         List<Expr> matches = new ArrayList<>();
         for (Node option : options) {
             List<Expr> fields = all(option.list("fields"), scope);
@@ -228,12 +230,11 @@ final class ExprReader {
         return new Expr.Lambda(parameters, read(lambda.child("body"), scope.inLambda(List.copyOf(parameters))));
     }
 
-    /** The arguments take the place of the parameters, in as many copies as the body has parts, at most. */
+    /** The arguments take the place of the parameters. */
     private Expr invocation(Node invocation, Scope scope) {
         Node lambda = invocation.child("lambda");
         List<Type> types = parameterTypes(lambda);
         Node given = invocation.optional("arguments");
-        long start = pass.faults.work();
         List<Expr> arguments = all(given == null ? List.of() : given.list("fields"), scope);
         if (arguments.size() != types.size()) {
             throw FerryException.invalid(
@@ -242,15 +243,8 @@ final class ExprReader {
         for (int i = 0; i < types.size(); i++) {
             arguments.set(i, pass.conform(arguments.get(i), types.get(i), "the lambda's argument " + i, invocation));
         }
-        references.weigh(arguments, pass.faults.work() - start);
+        
         return read(lambda.child("body"), scope.inLambda(arguments));
     }
 
-    /** Reads what the model will hold several times, and counts it as often against the limit on a plan's size. */
-    private <T> T repeated(int copies, Supplier<T> reading) {
-        long start = pass.faults.work();
-        T result = reading.get();
-        pass.faults.charge((pass.faults.work() - start) * Math.max(0, copies - 1));
-        return result;
-    }
 }

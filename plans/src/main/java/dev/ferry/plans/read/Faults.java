@@ -10,11 +10,11 @@ import java.util.Objects;
 final class Faults {
     private static final int MOST_KEPT = 100;
 
-    /** Messages read, with those counted again that a plan uses more than once. */
-    private static final long MAX_WORK = 3_000_000;
+    /** Faults that only follow from another are not kept, but they take time too. */
+    private static final int MOST_PASSED_OVER = 1000;
 
     private final List<FerryException> found = new ArrayList<>();
-    private long work;
+    private int passedOver;
 
     /** Ends the reading at once, where a fault would only end one relation or expression. */
     static final class Stop extends RuntimeException {
@@ -28,6 +28,7 @@ final class Faults {
     /** Returns whether the fault is new. */
     boolean add(FerryException fault) {
         if (found.stream().anyMatch(other -> Objects.equals(other.getMessage(), fault.getMessage()))) {
+passOver();
             return false;
         }
         found.add(fault);
@@ -48,15 +49,9 @@ final class Faults {
         found.addAll(0, unread);
     }
 
-    long work() {
-        return work;
-    }
-
-    void charge(long amount) {
-        work += amount;
-        if (work > MAX_WORK) {
-            throw stop(FerryException.unsupported(
-                    "the plan expands to more than the limit of " + MAX_WORK + " relations, expressions and types"));
+    void passOver() {
+        if (++passedOver >= MOST_PASSED_OVER && !found.isEmpty()) {
+            throw new Stop();
         }
     }
 

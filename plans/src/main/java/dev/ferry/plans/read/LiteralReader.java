@@ -44,7 +44,7 @@ final class LiteralReader {
 
     /** The expected type is a hint for the old literals that do not carry all of theirs. */
     Expr.Literal read(Node literal, @Nullable Type expected) {
-        pass.faults.charge(1);
+        pass.budget.charge(1);
         try {
             String kind = literal.choice("literal_type");
             boolean nullable = literal.bool("nullable");
@@ -53,6 +53,7 @@ final class LiteralReader {
                 return typedByPlan(kind, literal.child(kind));
             }
             Expr.Literal value = varied(kind, literal, plain(kind, literal, expected));
+ pass.budget.chargeText(value.value() instanceof String text ? text.length() : value.value() instanceof ByteString bytes ? bytes.size() : 0);
             return nullable
                     ? value
                     : new Expr.Literal(value.value(), value.type().required());

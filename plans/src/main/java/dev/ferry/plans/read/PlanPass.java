@@ -33,6 +33,7 @@ final class PlanPass {
     final OldSpellings old;
     final Extensions extensions;
     final Faults faults = new Faults();
+final Budget budget = new Budget(faults);
     final TypeReader types = new TypeReader(this);
     final LiteralReader literals = new LiteralReader(this);
     final ExprReader exprs = new ExprReader(this);
@@ -91,6 +92,7 @@ final class PlanPass {
         node.abandon();
         Outline current = open.peek();
         if (current != null && current.isBlind() && fault.kind() == ErrorKind.INVALID_PLAN) {
+faults.passOver();
             return;
         }
         if (faults.add(fault.at(node.place().toString())) && current != null) {
@@ -124,11 +126,6 @@ final class PlanPass {
     }
 
     void enter(Outline outline) {
-        // Protobuf's limit on nesting does not see the depth that references add.
-        if (open.size() > PlanCodec.MAX_NESTING / 2) {
-            throw faults.stop(FerryException.unsupported(
-                    "the plan is deeper than the limit of " + PlanCodec.MAX_NESTING / 2 + " relations"));
-        }
         open.push(outline);
     }
 

@@ -14,15 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads field references: into the input, an outer row, a lambda's parameters or another expression. */
 final class ReferenceReader {
     private final PlanPass pass;
-    private final IdentityHashMap<Expr, Long> weights = new IdentityHashMap<>();
+    
 
     ReferenceReader(PlanPass pass) {
         this.pass = pass;
-    }
-
-    /** Has each use of these lambda arguments count as a copy of so much of the plan. */
-    void weigh(List<Expr> arguments, long weight) {
-        arguments.forEach(argument -> weights.put(argument, weight));
     }
 
     Expr read(Node reference, Scope scope) {
@@ -109,7 +104,7 @@ final class ReferenceReader {
                 throw FerryException.invalid(
                         "parameter " + index + " is out of range: the lambda has " + parameters.size());
             }
-            pass.faults.charge(weights.getOrDefault(parameters.get(index), 0L));
+            
             return parameters.get(index);
         };
     }

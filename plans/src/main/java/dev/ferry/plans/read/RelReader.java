@@ -1,4 +1,5 @@
 package dev.ferry.plans.read;
+import java.util.BitSet;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads relations. One with a fault is reported, and replaced by an empty table whose columns count as unknown. */
 final class RelReader {
-    private static final int MAX_COLUMNS = 100_000;
+    
 
     private final PlanPass pass;
     private final Map<Integer, Node> anchored = new HashMap<>();
@@ -30,7 +31,7 @@ final class RelReader {
     }
 
     Rel read(Node relation, @Nullable Outer outer) {
-        pass.faults.charge(1);
+        Budget.Mark start = pass.budget.enter();
         String kind = relation.choice("rel_type");
         Outline outline = new Outline(kind.isEmpty() ? "unknown" : kind, relation.place());
         pass.current().add(outline);
@@ -46,17 +47,13 @@ final class RelReader {
             boolean typed = !outline.isBlind()
                     && (!kind.equals("reference") || pass.subtrees.isTyped(body.integer("subtree_ordinal")));
             result = pass.placed(labelled(emit(direct, common), common), body);
-            if (result.schema().size() > MAX_COLUMNS) {
-                throw pass.faults.stop(
-                        FerryException.unsupported("a relation has more than the limit of " + MAX_COLUMNS + " columns")
-                                .at(outline.path()));
-            }
             outline.finish(result, typed ? result.schema() : null);
         } catch (FerryException fault) {
             pass.report(fault, kind.isEmpty() ? relation : relation.child(kind));
             outline.finish(result, null);
         }
-        pass.leave();
+        pass.budget.leave(start, result);
+pass.leave();
         return result;
     }
 
@@ -133,8 +130,7 @@ final class RelReader {
         if (pass.current().isBlind() || (identity && columns.size() == schema.size())) {
             return direct;
         }
-        return direct instanceof Rel.Project project && !isInput(project)
-                ? select(project, columns)
+        return direct instanceof Rel.Project project && !isInput(project) && !repeatsValue(project, columns) ? select(project, columns)
                 : new Rel.Project(direct, columns);
     }
 
@@ -148,7 +144,7 @@ final class RelReader {
         if (names.size() != Schema.depthFirstCount(schema.types()) || names.equals(schema.depthFirstNames())) {
             return relation;
         }
-        List<String> labels = Schema.ofDepthFirst(names, schema.types()).names();
+        List<String> labels = pass.budget.declared(Schema.ofDepthFirst(names, schema.types())).names();
         return relation instanceof Rel.Project project && !isInput(project)
                 ? new Rel.Project(project.input(), project.expressions(), labels)
                 : new Rel.Project(relation, Expr.Column.all(schema), labels);
@@ -158,6 +154,20 @@ final class RelReader {
         return pass.current().children().stream()
                 .anyMatch(child ->
                         child.relation().filter(input -> input == relation).isPresent());
+    }
+
+    /** Folding such an emit would compute the value twice, and double the plan at each level of subqueries. */
+    private static boolean repeatsValue(Rel.Project project, List<Expr> columns) {
+        BitSet emitted = new BitSet();
+        for (Expr expr : columns) {
+            if (expr instanceof Expr.Column column) {
+                if (emitted.get(column.index()) && !(project.expressions().get(column.index()) instanceof Expr.Column)) {
+                    return true;
+                }
+                emitted.set(column.index());
+            }
+        }
+        return false;
     }
 
     /** Folds an emit into the projection that the same relation became. */
@@ -190,24 +200,24 @@ final class RelReader {
             pass.repairs.fire(Repair.REPLACING_PROJECT, host.node);
             return new Rel.Project(input, added);
         }
-        return append(input, added);
+        return Rel.Project.appending(input, added);
     }
 
     private Rel window(Host host) {
         Rel input = host.input();
         Scope scope = host.overInputs(input.schema());
-        List<Expr> partition = pass.exprs.all(host.node.list("partition_expressions"), scope);
+        long start = pass.budget.parts();
+List<Expr> partition = pass.exprs.all(host.node.list("partition_expressions"), scope);
         List<SortKey> order = pass.exprs.sortKeys(host.node.list("sorts"), scope);
-        return append(
-                input,
-                host.node.list("window_functions").stream()
+        List<Node> functions = host.node.list("window_functions");
+        // Each function holds the keys.
+        pass.budget.charge((pass.budget.parts() - start) * functions.size());
+        return Rel.Project.appending(input, functions.stream()
                         .map(function -> pass.calls.window(function, partition, order, scope))
                         .toList());
     }
 
-    private static Rel append(Rel input, List<Expr> added) {
-        return Rel.Project.appending(input, added);
-    }
+    
 
     private Rel sort(Host host) {
         Rel input = host.input();

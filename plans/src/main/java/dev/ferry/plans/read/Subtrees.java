@@ -1,4 +1,6 @@
 package dev.ferry.plans.read;
+import java.util.IdentityHashMap;
+import java.util.Collections;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
@@ -21,10 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan's top-level relations: its roots, and the subtrees that references share. */
 final class Subtrees {
-    private final PlanPass pass;
+    private record Known(Rel.Shared subtree, Budget.Cost cost) {}
+
+private final PlanPass pass;
     private final List<Node> entries;
     private final Map<Integer, Outline> outlines = new TreeMap<>();
-    private final Map<Integer, Rel.Shared> shared = new HashMap<>();
+    private final Map<Integer, Known> shared = new HashMap<>();
+ private final Set<Rel> reached = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Integer> inProgress = new HashSet<>();
 
     /** The depth of the outermost row that the subtree being read has used so far. */
@@ -59,7 +64,7 @@ final class Subtrees {
                     if (rootless && index == entries.size() - 1) {
                         pass.repairs.fire(Repair.MISSING_ROOT, entry);
                         roots.add(new Root(relation));
-                    } else if (Walk.relations(List.of(relation)).stream().anyMatch(Rel.Change.class::isInstance)) {
+                    } else if (reach(relation).stream().anyMatch(Rel.Change.class::isInstance)) {
                         throw FerryException.unsupported(
                                 "this relation changes a table, but is no root and is not referred to");
                     }
@@ -72,7 +77,8 @@ final class Subtrees {
     private Optional<Root> named(Node root, int index) {
         List<String> names = root.strings("names");
         Rel relation = direct(reference(index, null));
-        Outline outline = Objects.requireNonNull(outlines.get(index));
+        if (entries.size() > 1) { reach(relation); }
+Outline outline = Objects.requireNonNull(outlines.get(index));
         if (outline.isBlind()) {
             outline.note(String.join(", ", names));
             return Optional.empty();
@@ -95,6 +101,13 @@ final class Subtrees {
         return Optional.of(new Root(relation, schema));
     }
 
+    /** All that a top-level relation is made of. */
+    private List<Rel> reach(Rel top) {
+        List<Rel> all = Walk.relations(List.of(top));
+        all.stream().filter(relation -> !reached.add(relation)).forEach(pass.budget::repeat);
+        return all;
+    }
+
     private static Rel direct(Rel relation) {
         return relation instanceof Rel.Shared subtree ? subtree.input() : relation;
     }
@@ -115,10 +128,7 @@ final class Subtrees {
             throw FerryException.invalid(
                     "the reference is to relation " + ordinal + ", but the plan has " + entries.size());
         }
-        Rel.Shared known = shared.get(ordinal);
-        if (known != null) {
-            return known;
-        }
+        Known known = shared.get(ordinal); if (known != null) { pass.budget.reuse(known.cost()); return known.subtree(); }
         Node entry = entries.get(ordinal);
         if (entry.choice("rel_type").isEmpty()) {
             throw entry.badChoice("rel_type", "top-level relation");
@@ -134,7 +144,9 @@ final class Subtrees {
         int usedBefore = outermostUsed;
         outermostUsed = Integer.MAX_VALUE;
         pass.enter(outline);
-        Rel relation = pass.relations.read(body, outer);
+        Budget.Mark start = pass.budget.enter();
+Rel relation = pass.relations.read(body, outer);
+Budget.Cost cost = pass.budget.leave(start);
         pass.leave();
         outline.finish(relation, outline.isBlind() ? null : relation.schema());
         inProgress.remove(ordinal);
@@ -144,7 +156,7 @@ final class Subtrees {
             return relation;
         }
         Rel.Shared subtree = new Rel.Shared(relation);
-        shared.put(ordinal, subtree);
+        shared.put(ordinal, new Known(subtree, cost));
         return subtree;
     }
 }

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Reads types and schemas. */
 final class TypeReader {
-    private static final int MAX_DEPTH = 100;
+    
 
     private final PlanPass pass;
     private final Map<Integer, Node> aliases = new HashMap<>();
@@ -45,11 +45,11 @@ final class TypeReader {
 
     /** Reads the message that a type has in its field {@code kind}. */
     Type read(String kind, Node body) {
-        pass.faults.charge(1);
+        pass.budget.charge(1);
         try {
-            if (++depth > MAX_DEPTH) {
+            if (++depth > Budget.MAX_TYPE_DEPTH) {
                 throw FerryException.unsupported(
-                        "the type is nested deeper than the limit of " + MAX_DEPTH + ", or is an alias of itself");
+                        "the type is nested deeper than the limit of " + Budget.MAX_TYPE_DEPTH + ", or is an alias of itself");
             }
             Type type = plain(kind, body);
             if (body.defines("type_variation_reference")) {
@@ -106,7 +106,7 @@ final class TypeReader {
         if (alias == null) {
             throw FerryException.invalid("type alias " + anchor + " is not declared");
         }
-        return read(alias.child("type"));
+        try { return read(alias.child("type")); } catch (FerryException fault) { alias.abandon(); throw fault; }
     }
 
     FerryException userDefined(int anchor) {
@@ -130,7 +130,7 @@ final class TypeReader {
             }
         }
         try {
-            return Schema.ofDepthFirst(named.strings("names"), types);
+            return pass.budget.declared(Schema.ofDepthFirst(named.strings("names"), types));
         } catch (FerryException fault) {
             throw fault.at(named.place().toString());
         }

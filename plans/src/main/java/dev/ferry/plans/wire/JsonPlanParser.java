@@ -49,6 +49,7 @@ final class JsonPlanParser {
     }
 
     static Message parse(byte[] bytes, boolean keepsOldNames) {
+new PlanSize().addJson(bytes);
         JsonReader json = new JsonReader(
                 new InputStreamReader(new ByteArrayInputStream(bytes), StandardCharsets.UTF_8.newDecoder()));
         json.setStrictness(Strictness.STRICT);

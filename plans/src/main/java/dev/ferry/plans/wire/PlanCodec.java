@@ -35,9 +35,7 @@ public final class PlanCodec {
         if (bytes.length == 0) {
             throw FerryException.invalid("the file is empty; expected a Substrait plan, as binary protobuf or as JSON");
         }
-        if (bytes.length > MAX_BYTES) {
-            throw FerryException.unsupported("the plan is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
-        }
+        PlanSize.checkBytes(bytes.length);
         MessageType type = MessageType.of(WireSchema.plan());
         byte[] binary = DeepStack.call(() -> checked(
                 type, isJson(bytes) ? JsonPlanParser.parse(bytes, keepsOldNames).toByteArray() : bytes));
@@ -64,24 +62,6 @@ public final class PlanCodec {
             }
         }
         return true;
-    }
-
-    public static String toJson(Message plan) {
-        return DeepStack.call(() -> {
-            try {
-                return JsonFormat.printer()
-                                .usingTypeRegistry(JsonFormat.TypeRegistry.newBuilder()
-                                        .add(FerryMessages.all())
-                                        .build())
-                                .print(plan)
-                        + "\n";
-            } catch (InvalidProtocolBufferException e) {
-                throw new FerryException(
-                        ErrorKind.UNSUPPORTED,
-                        "the plan holds an extension message that has no JSON form: " + e.getMessage(),
-                        e);
-            }
-        });
     }
 
     static FerryException tooDeep() {

@@ -1,4 +1,7 @@
 package dev.ferry.plans.wire;
+import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.WireFormat;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -7,13 +10,15 @@ import java.io.IOException;
 
 /** Goes over a message's bytes once and keeps nothing, so a damaged or oversized plan is refused before it fills memory. */
 final class WireCheck {
-    private final CodedInputStream input;
+    private final byte[] bytes;
+private final CodedInputStream input;
     private final int maxNesting;
-    private int values;
+    private final PlanSize size = new PlanSize();
 
     private WireCheck(byte[] bytes, int maxNesting) {
         this.input = CodedInputStream.newInstance(bytes);
-        this.maxNesting = maxNesting;
+        this.bytes = bytes;
+this.maxNesting = maxNesting;
     }
 
     static void check(MessageType type, byte[] bytes, int maxNesting) throws IOException {
@@ -25,33 +30,34 @@ final class WireCheck {
             throw PlanCodec.tooDeep();
         }
         for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
-            count();
-            MessageType.Field field = type.ofTag(tag);
+            int start = input.getTotalBytesRead(); MessageType.Field field = type.ofTag(tag);
             if (field == null) {
                 if (!input.skipField(tag)) {
-                    throw new InvalidProtocolBufferException("a group ends that never began");
-                }
+                    throw new InvalidProtocolBufferException("a group ends that never began"); }
+ size.addOpaque(input.getTotalBytesRead() - start, WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_START_GROUP);
             } else if (field.isMessage()) {
+size.addMessage(depth + 1);
                 int outer = input.pushLimit(input.readRawVarint32());
                 message(field.messageType(), depth + 1);
                 input.popLimit(outer);
             } else if (field.isPacked(tag)) {
                 int outer = input.pushLimit(input.readRawVarint32());
                 while (!input.isAtEnd()) {
-                    count();
-                    WireMessage.scalar(field, input);
+                    size.addValue(0); WireMessage.scalar(field, input);
                 }
                 input.popLimit(outer);
-            } else {
-                WireMessage.scalar(field, input);
-            }
+            } else if (field.type == WireFormat.FieldType.BYTES) {
+ input.skipField(tag);
+ size.addOpaque(input.getTotalBytesRead() - start, FerryMessages.isAny(type.descriptor));
+ } else if (field.type == WireFormat.FieldType.STRING) {
+ 
+ int length = input.readRawVarint32();
+ int at = input.getTotalBytesRead();
+ input.skipRawBytes(length);
+ size.addValue(length);
+ if (!UnsafeByteOperations.unsafeWrap(bytes, at, length).isValidUtf8()) { throw FerryException.invalid("the file is not a Substrait plan: the text in a field '" + field.name + "' is not UTF-8"); }
+ } else { WireMessage.scalar(field, input); size.addValue(0); }
         }
     }
 
-    private void count() {
-        if (++values > PlanCodec.MAX_VALUES) {
-            throw FerryException.unsupported(
-                    "the plan holds more than the limit of " + PlanCodec.MAX_VALUES + " protobuf values");
-        }
-    }
 }

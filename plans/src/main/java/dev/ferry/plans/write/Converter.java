@@ -1,4 +1,5 @@
 package dev.ferry.plans.write;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.DeepStack;
@@ -71,7 +72,7 @@ public final class Converter {
     }
 
     private byte[] encode(Message message) {
-        return json ? PlanCodec.toJson(message).getBytes(StandardCharsets.UTF_8) : DeepStack.call(message::toByteArray);
+        return json ? JsonPlanPrinter.print(message).getBytes(StandardCharsets.UTF_8) : DeepStack.call(message::toByteArray);
     }
 
     private static boolean hasUnknownFields(Message plan) {

@@ -1,4 +1,7 @@
 package dev.ferry.plans.write;
+import com.google.protobuf.ByteString;
+import dev.ferry.plans.wire.PlanSize;
+import java.util.Arrays;
 
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -13,7 +16,9 @@ import java.util.Objects;
 
 /** A message that is being written, with its fields by name. It learns its type when it is built. */
 final class Draft {
-    private final Map<String, Object> fields = new LinkedHashMap<>(4);
+    /** Names and values in turn: a large plan has millions of drafts, and most have one field or two. */
+private Object[] fields = {};
+
     private Map<String, Long> trailing = Map.of();
 
     static Draft of(String field, Object value) {
@@ -22,9 +27,12 @@ final class Draft {
 
     /** Takes a draft, a number, a boolean, text, bytes or an enum value's name, or a list of one of these. */
     Draft set(String field, Object value) {
-        fields.put(field, value);
-        return this;
-    }
+        int at = position(field);
+ if (at == fields.length) { fields = Arrays.copyOf(fields, at + 2); fields[at] = field; }
+ fields[at + 1] = value;
+ return this; }
+
+ private int position(String field) { int at = 0; while (at < fields.length && !fields[at].equals(field)) { at += 2; } return at; }
 
     /** Puts an integer after the other fields on the wire, where it wins in a reader that has them in one oneof. */
     Draft setLast(String field, long value) {
@@ -35,19 +43,32 @@ final class Draft {
 
     /** The message in a field, which is made if it is not there. */
     Draft child(String field) {
-        return (Draft) fields.computeIfAbsent(field, name -> new Draft());
+        int at = position(field);
+ if (at == fields.length) { set(field, new Draft()); }
+ return (Draft) fields[at + 1]; }
+
+    /** Refuses what Ferry would refuse to read. */
+    void measure(PlanSize size, int depth) {
+        size.addMessage(depth);
+        for (int at = 1; at < fields.length; at += 2) {
+            for (Object value : fields[at] instanceof List<?> items ? items : List.of(fields[at])) {
+                if (value instanceof Draft child) {
+                    child.measure(size, depth + 1);
+                } else {
+                    size.addValue(value instanceof String text ? text.length() : value instanceof ByteString bytes ? bytes.size() : 0);
+                }
+            }
+        }
     }
 
     Message build(Descriptor type) {
         DynamicMessage.Builder builder = DynamicMessage.newBuilder(type);
-        fields.forEach((name, value) -> {
+        for (int at = 0; at < fields.length; at += 2) { String name = (String) fields[at]; Object value = fields[at + 1];
             FieldDescriptor field = Objects.requireNonNull(type.findFieldByName(name), name);
             if (value instanceof List<?> items) {
                 items.forEach(item -> builder.addRepeatedField(field, convert(field, item)));
             } else {
-                builder.setField(field, convert(field, value));
-            }
-        });
+                builder.setField(field, convert(field, value)); } }
         // Protobuf writes known fields in the order of their numbers, and unknown ones after them.
         trailing.forEach((name, value) -> builder.mergeUnknownFields(UnknownFieldSet.newBuilder()
                 .addField(

@@ -1,4 +1,6 @@
 package dev.ferry.plans.write;
+import dev.ferry.plans.wire.JsonPlanPrinter;
+import dev.ferry.plans.wire.PlanSize;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.DeepStack;
@@ -31,12 +33,14 @@ public final class PlanWriter {
 
     /** The plan as binary protobuf. */
     public static byte[] toBytes(Plan plan, Target target) {
-        return DeepStack.call(() -> message(plan, target, false).toByteArray());
+        byte[] bytes = DeepStack.call(() -> message(plan, target, false).toByteArray());
+PlanSize.checkBytes(bytes.length);
+return bytes;
     }
 
     /** The plan in protobuf's JSON. */
     public static String toJson(Plan plan, Target target) {
-        return DeepStack.call(() -> PlanCodec.toJson(message(plan, target, true)));
+        return DeepStack.call(() -> JsonPlanPrinter.print(message(plan, target, true)));
     }
 
     /** Writes JSON if the file's name ends in {@code .json}, and binary otherwise. It appears whole or not at all. */
@@ -72,7 +76,9 @@ public final class PlanWriter {
 
     private static Message message(Plan plan, Target target, boolean json) {
         try {
-            return draft(plan, target, json).build(WireSchema.plan());
+            Draft draft = draft(plan, target, json);
+draft.measure(new PlanSize(), 0);
+return draft.build(WireSchema.plan());
         } catch (Dialect.TooOld lack) {
             String name = target.portable() ? "the default target" : "spec " + target;
             throw new FerryException(

@@ -1,4 +1,5 @@
 package dev.ferry.plans.write;
+import dev.ferry.plans.wire.PlanSize;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Correlation;
@@ -25,7 +26,10 @@ final class RelWriter implements Rel.Visitor<Written> {
     private final IdentityHashMap<Rel.Shared, Integer> ordinals = new IdentityHashMap<>();
     private final List<Draft> subtrees = new ArrayList<>();
     private final Set<Rel> inlined = Collections.newSetFromMap(new IdentityHashMap<>());
-    private int count;
+    private final IdentityHashMap<Rel.Shared, Long> sizes = new IdentityHashMap<>();
+private final IdentityHashMap<Rel.Project, Boolean> renaming = new IdentityHashMap<>();
+private int count;
+private long unfolded;
 
     RelWriter(Writing writing) {
         this.writing = writing;
@@ -35,7 +39,8 @@ final class RelWriter implements Rel.Visitor<Written> {
     }
 
     Draft write(Rel relation) {
-        if (++count > MAX_RELATIONS) {
+        PlanSize.checkUnfolded(++unfolded);
+if (++count > MAX_RELATIONS) {
             throw FerryException.unsupported("the plan would have more than " + MAX_RELATIONS
                     + " relations; write the subtrees that it repeats as references");
         }
@@ -98,13 +103,17 @@ final class RelWriter implements Rel.Visitor<Written> {
     }
 
     /** Whether a reader would label the columns otherwise. Bare columns merge into the projection below them. */
-    private static boolean renames(Rel.Project project) {
+    private boolean renames(Rel.Project project) {
+Boolean known = renaming.get(project);
+if (known != null) { return known; }
         List<String> derived =
                 new Rel.Project(project.input(), project.expressions()).schema().names();
-        return !derived.equals(project.schema().names())
+        boolean renames = !derived.equals(project.schema().names())
                 || (project.input() instanceof Rel.Project below
                         && project.expressions().stream().allMatch(Expr.Column.class::isInstance)
                         && renames(below));
+renaming.put(project, renames);
+return renames;
     }
 
     private Written emit(Rel input, List<Integer> columns) {
@@ -254,11 +263,12 @@ final class RelWriter implements Rel.Visitor<Written> {
         }
         Integer ordinal = ordinals.get(shared);
         if (ordinal == null) {
-            Draft subtree = write(shared.input());
+            long before = unfolded;
+Draft subtree = write(shared.input());
+sizes.put(shared, unfolded - before);
             ordinal = subtrees.size();
             subtrees.add(subtree);
-            ordinals.put(shared, ordinal);
-        }
+            ordinals.put(shared, ordinal); } else { unfolded += sizes.getOrDefault(shared, 0L); PlanSize.checkUnfolded(unfolded); }
         return new Written(
                 "reference",
                 Draft.of("subtree_ordinal", ordinal),

@@ -1,4 +1,5 @@
 package dev.ferry.plans.read;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static dev.ferry.plans.read.Sample.call;
 import static dev.ferry.plans.read.Sample.function;
@@ -291,7 +292,7 @@ class VersionsTest {
     @Test
     void anUnknownJsonKeyIsRefusedLikewise() {
         String json =
-                PlanCodec.toJson(PlanCodec.decode(root("fetch { common { hint { alias: 'x' } } input { T } }", COLUMNS)
+                JsonPlanPrinter.print(PlanCodec.decode(root("fetch { common { hint { alias: 'x' } } input { T } }", COLUMNS)
                         .bytes()));
         String hinted = json.replace(
                 "\"alias\"",

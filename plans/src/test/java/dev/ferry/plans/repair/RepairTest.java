@@ -1,4 +1,5 @@
 package dev.ferry.plans.repair;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static dev.ferry.plans.read.Sample.call;
 import static dev.ferry.plans.read.Sample.function;
@@ -253,7 +254,7 @@ class RepairTest {
     }
 
     private static String asJson(Sample plan) {
-        return PlanCodec.toJson(PlanCodec.decode(plan.bytes()));
+        return JsonPlanPrinter.print(PlanCodec.decode(plan.bytes()));
     }
 
     @ParameterizedTest

@@ -28,7 +28,7 @@ class PlanCodecTest {
         // relations=3 { root=2 { input=1 { top_n=23 { mode=6: 2 }}}}
         assertThat(HexFormat.of().formatHex(plan.toByteArray())).isEqualTo("1a0912070a05ba01023002");
         assertThat(PlanCodec.decode(plan.toByteArray())).isEqualTo(plan);
-        assertThat(decode(PlanCodec.toJson(plan))).isEqualTo(plan);
+        assertThat(decode(JsonPlanPrinter.print(plan))).isEqualTo(plan);
     }
 
     @Test

@@ -1,4 +1,5 @@
 package dev.ferry.plans.write;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -53,7 +54,7 @@ class PlanWriterTest {
         Rel grouped = new Rel.Aggregate(Samples.T, List.of(Catalog.call("add", Samples.DAY, DAYS)), List.of());
         Rel fetch = new Rel.Fetch(grouped, Rel.Fetch.NO_OFFSET, Expr.Literal.of(5L), false);
         String all =
-                PlanCodec.toJson(PlanCodec.decode(Plan.of(fetch).toBytes())).replaceAll("\\s", "");
+                JsonPlanPrinter.print(PlanCodec.decode(Plan.of(fetch).toBytes())).replaceAll("\\s", "");
         assertThat(all)
                 .contains("\"extensionUris\"", "\"extensionUrns\"", "\"count\":\"5\"", "\"countExpr\"")
                 .contains("\"groupings\":[{\"groupingExpressions\"", "\"expressionReferences\":[0]")
@@ -128,13 +129,14 @@ class PlanWriterTest {
     @Test
     void aPlanThatDoublesAtEveryLevelIsRefusedWithoutReferences() {
         Rel level = Samples.U;
-        for (int i = 0; i < 40; i++) {
-            level = new Rel.Shared(new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level)));
+        for (int i = 0; i < 20; i++) { level = new Rel.Shared(new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level)));
         }
         Plan plan = Plan.of(level);
         assertThat(plan.toBytes()).hasSizeLessThan(2000);
         assertThatThrownBy(() -> PlanWriter.toBytes(plan, Target.DEFAULT.withoutReferences()))
                 .hasMessageContaining("more than 200000 relations");
+ Rel wider = new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level, level, level));
+ assertThatThrownBy(Plan.of(wider)::toBytes).hasMessageContaining("with its references spelled out");
     }
 
     @Test

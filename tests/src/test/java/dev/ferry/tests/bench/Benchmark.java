@@ -32,8 +32,7 @@ public final class Benchmark implements Callable<Integer> {
         EXPORT,
         CENSUS_PLAN,
         CENSUS,
-        FIRST_ROWS
-    }
+        FIRST_ROWS, SCALING, LIMITS }
 
     @Parameters(description = "The sections to run, of ${COMPLETION-CANDIDATES}; all but SPARK if none is named.")
     List<Section> sections = Stream.of(Section.values())
@@ -101,7 +100,9 @@ public final class Benchmark implements Callable<Integer> {
                 case CENSUS_PLAN -> CensusSection.plan(repeats);
                 case CENSUS -> CensusSection.job(repeats);
                 case FIRST_ROWS -> FirstRowsSection.run(gigabytes);
-                case COLD_START -> ColdStartSection.run(repeats);
+                case SCALING -> ScalingSection.run(repeats);
+case LIMITS -> LimitsSection.run();
+case COLD_START -> ColdStartSection.run(repeats);
                 case SERVING -> ServingSection.run(repeats);
             };
         }

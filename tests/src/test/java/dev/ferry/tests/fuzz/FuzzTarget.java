@@ -121,7 +121,9 @@ public final class FuzzTarget {
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
         System.err.println("CPU seconds: " + cpu.toSeconds() + ", inputs: " + REACHED + ", findings: " + FINDINGS.keySet());
         if (!FINDINGS.isEmpty()) {
-            throw new AssertionError("the plans are in " + Fuzz.CORPUS.resolveSibling("findings"));
+            System.err.println("The plans are in " + Fuzz.CORPUS.resolveSibling("findings"));
+ // This runs in a shutdown hook, where an exit would wait forever.
+ Runtime.getRuntime().halt(1);
         }
     }
 }

@@ -194,7 +194,7 @@ final class Expressions implements Expr.Visitor<Sql> {
             nullOnNulls &= argument.isNullOnNulls();
             arguments.add(argument);
         }
-        Sql result = CallSite.write(dialect, call, arguments, CallSite.Rows.NONE, condition)
+        Sql result = statement.counted(CallSite.write(dialect, call, arguments, CallSite.Rows.NONE, condition), arguments)
                 .nullOnNulls(nullOnNulls);
         String urn = call.function().urn();
         return urn.equals(BOOLEAN) || urn.equals(COMPARISON) ? result : result.with(Sql.Trait.FALLIBLE);
@@ -248,7 +248,7 @@ final class Expressions implements Expr.Visitor<Sql> {
         if (result == input) {
             return input;
         }
-        result = result.nullOnNulls(input.isNullOnNulls());
+        result = statement.counted(result, List.of(input)).nullOnNulls(input.isNullOnNulls());
         boolean safe = (cast.nullOnFailure() || result.narrow() != null) && !input.has(Sql.Trait.FALLIBLE);
         return safe ? result : result.with(Sql.Trait.FALLIBLE);
     }

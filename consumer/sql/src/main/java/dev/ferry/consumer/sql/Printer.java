@@ -1,4 +1,5 @@
 package dev.ferry.consumer.sql;
+import dev.ferry.plans.Heap;
 
 import dev.ferry.plans.FerryException;
 
@@ -7,7 +8,7 @@ final class Printer {
     /** Deeper queries are indented no further, so that the text grows in step with the plan. */
     private static final int MAX_INDENT = 12;
 
-    private static final int MAX_LENGTH = 200_000_000;
+    
 
     /** A lambda's parameter, numbered when it is first printed. */
     static final class Variable implements Printable {
@@ -26,10 +27,10 @@ final class Printer {
     private int depth;
     private int variables;
 
-    Printer append(String piece) {
-        if (text.length() > MAX_LENGTH) {
-            throw FerryException.unsupported("the plan needs more than " + MAX_LENGTH + " characters of SQL");
-        }
+    static void checkLength(long characters) { Heap.requireText(characters, "the plan's SQL"); }
+
+Printer append(String piece) {
+        checkLength((long) text.length() + piece.length());
         text.append(piece);
         return this;
     }

@@ -66,7 +66,8 @@ public final class Sql {
                 total += part instanceof String text ? text.length() : NAME_LENGTH;
             }
         }
-        this.length = total;
+        Printer.checkLength(total);
+this.length = total;
     }
 
     private Sql(Sql other) {
