@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class FerryException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-/** A reason may quote a name or a value of any length. */
-private static final int SHOWN_AT_EACH_END = 2500;
+    /** A reason may quote a name or a value of any length. */
+    private static final int SHOWN_AT_EACH_END = 2500;
 
     private final ErrorKind kind;
     private final String reason;

@@ -14,7 +14,8 @@ public final class InProcess {
 
     public static Ended ferry(OutputStream out, String... arguments) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console = new Console(InputStream.nullInputStream(), out, new PrintStream(err, true, StandardCharsets.UTF_8), true);
+        Console console = new Console(
+                InputStream.nullInputStream(), out, new PrintStream(err, true, StandardCharsets.UTF_8), true);
         return new Ended(Ferry.run(console, arguments), err.toString(StandardCharsets.UTF_8));
     }
 }

@@ -1,7 +1,6 @@
 package dev.ferry.plans.explain;
-import dev.ferry.plans.Heap;
-import java.util.stream.Stream;
 
+import dev.ferry.plans.Heap;
 import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.catalog.UserFunctions;
 import dev.ferry.plans.model.Correlation;
@@ -19,7 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes expressions as people read them: infix, with names, and with only the parentheses that are needed. */
 final class ExprText {
@@ -49,20 +48,27 @@ final class ExprText {
 
     /** Its parts are strings and texts. They are joined once, so that a deep expression is not copied at each level. */
     private record Text(int precedence, List<?> parts) {
-        static Text of(int precedence, Object... parts) { return new Text(precedence, List.of(parts)); }
+        static Text of(int precedence, Object... parts) {
+            return new Text(precedence, List.of(parts));
+        }
 
-        static Text atom(Object... parts) { return of(ATOM, parts); }
+        static Text atom(Object... parts) {
+            return of(ATOM, parts);
+        }
 
         static Text joined(String separator, Stream<?> items) {
             List<Object> parts = new ArrayList<>();
-            items.forEach(item -> { parts.add(parts.isEmpty() ? "" : separator); parts.add(item); });
+            items.forEach(item -> {
+                parts.add(parts.isEmpty() ? "" : separator);
+                parts.add(item);
+            });
             return new Text(ATOM, parts);
         }
     }
 
     private final IdentityHashMap<Rel, String> subqueries = new IdentityHashMap<>();
     private final Map<Correlation, List<String>> outerRows = new HashMap<>();
-private long length;
+    private long length;
 
     private String print(Text text) {
         StringBuilder printed = new StringBuilder();
@@ -144,7 +150,13 @@ private long length;
         }
 
         private Text keys(List<SortKey> keys) {
-            return Text.joined(", ", keys.stream().map(key -> Text.atom(text(key.expr()), key.descending() ? " DESC" : "", key.nullsFirst() ? " NULLS FIRST" : "")));
+            return Text.joined(
+                    ", ",
+                    keys.stream()
+                            .map(key -> Text.atom(
+                                    text(key.expr()),
+                                    key.descending() ? " DESC" : "",
+                                    key.nullsFirst() ? " NULLS FIRST" : "")));
         }
 
         private Text operand(Expr expr, int above) {
@@ -155,10 +167,19 @@ private long length;
         private Text function(Expr.Call call, boolean distinct, List<SortKey> order) {
             List<Object> parts = new ArrayList<>(call.enums());
             if (!call.arguments().isEmpty()) {
-                parts.add(Text.atom(distinct ? "DISTINCT " : "", items(call.arguments()), order.isEmpty() ? "" : " ORDER BY ", keys(order)));
+                parts.add(Text.atom(
+                        distinct ? "DISTINCT " : "",
+                        items(call.arguments()),
+                        order.isEmpty() ? "" : " ORDER BY ",
+                        keys(order)));
             }
             call.options().forEach((option, values) -> parts.add(option + "=" + String.join("|", values)));
-            return Text.atom(UserFunctions.isCall(call) ? "user." : "", call.function().name(), "(", Text.joined(", ", parts.stream()), ")");
+            return Text.atom(
+                    UserFunctions.isCall(call) ? "user." : "",
+                    call.function().name(),
+                    "(",
+                    Text.joined(", ", parts.stream()),
+                    ")");
         }
 
         @Override
@@ -170,23 +191,36 @@ private long length;
             int count = call.arguments().size();
             boolean plain = call.options().isEmpty()
                     && call.enums().isEmpty()
-                    && (call.function().urn().isEmpty() || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));
+                    && (call.function().urn().isEmpty()
+                            || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));
             Operator operator = INFIX.get(name);
             if (plain && operator != null && (count == 2 || (count > 2 && operator.precedence() < COMPARISON))) {
                 int level = operator.precedence();
                 String symbol = " " + operator.symbol() + " ";
                 Text first = operand(call.argument(0), level == COMPARISON ? level : level - 1);
-                Stream<Text> rest = call.arguments().stream().skip(1).map(argument -> operand(argument, level < COMPARISON ? level - 1 : level));
+                Stream<Text> rest = call.arguments().stream()
+                        .skip(1)
+                        .map(argument -> operand(argument, level < COMPARISON ? level - 1 : level));
                 return Text.of(level, first, symbol, Text.joined(symbol, rest));
             }
             if (plain && count == 1 && name.equals("not")) {
                 return Text.of(3, "NOT ", operand(call.argument(0), COMPARISON));
             }
             if (plain && count == 1 && (name.equals("is_null") || name.equals("is_not_null"))) {
-                return Text.of(COMPARISON, operand(call.argument(0), COMPARISON), " ", name.toUpperCase(Locale.ROOT).replace('_', ' '));
+                return Text.of(
+                        COMPARISON,
+                        operand(call.argument(0), COMPARISON),
+                        " ",
+                        name.toUpperCase(Locale.ROOT).replace('_', ' '));
             }
             if (plain && count == 3 && name.equals("between")) {
-                return Text.of(COMPARISON, operand(call.argument(0), COMPARISON), " BETWEEN ", operand(call.argument(1), COMPARISON), " AND ", operand(call.argument(2), COMPARISON));
+                return Text.of(
+                        COMPARISON,
+                        operand(call.argument(0), COMPARISON),
+                        " BETWEEN ",
+                        operand(call.argument(1), COMPARISON),
+                        " AND ",
+                        operand(call.argument(2), COMPARISON));
             }
             return function(call, false, List.of());
         }
@@ -209,7 +243,10 @@ private long length;
 
         @Override
         public Text structField(Expr.StructField field) {
-            return Text.atom(operand(field.struct(), ATOM - 1), ".", ColumnNames.quoted(field.struct().type().fieldName(field.index())));
+            return Text.atom(
+                    operand(field.struct(), ATOM - 1),
+                    ".",
+                    ColumnNames.quoted(field.struct().type().fieldName(field.index())));
         }
 
         @Override
@@ -235,7 +272,11 @@ private long length;
             if (!frame.equals(WindowFrame.WHOLE_PARTITION)) {
                 over.add(Text.atom(frame.unit(), " BETWEEN ", bound(frame.lower()), " AND ", bound(frame.upper())));
             }
-            return Text.atom(function(window.call(), window.distinct(), List.of()), " OVER (", Text.joined(" ", over.stream()), ")");
+            return Text.atom(
+                    function(window.call(), window.distinct(), List.of()),
+                    " OVER (",
+                    Text.joined(" ", over.stream()),
+                    ")");
         }
 
         private Text bound(WindowFrame.Bound bound) {
@@ -246,7 +287,8 @@ private long length;
 
         @Override
         public Text ifThen(Expr.IfThen ifThen) {
-            Stream<Text> clauses = ifThen.clauses().stream().map(clause -> Text.atom("WHEN ", text(clause.condition()), " THEN ", text(clause.result())));
+            Stream<Text> clauses = ifThen.clauses().stream()
+                    .map(clause -> Text.atom("WHEN ", text(clause.condition()), " THEN ", text(clause.result())));
             return Text.atom("CASE ", Text.joined(" ", clauses), " ELSE ", text(ifThen.otherwise()), " END");
         }
 
@@ -260,7 +302,12 @@ private long length;
             if (cast.type().is(Kind.UNBOUND)) {
                 return text(cast.input());
             }
-            return Text.atom(cast.nullOnFailure() ? "TRY_CAST(" : "CAST(", text(cast.input()), " AS ", cast.type().label(), ")");
+            return Text.atom(
+                    cast.nullOnFailure() ? "TRY_CAST(" : "CAST(",
+                    text(cast.input()),
+                    " AS ",
+                    cast.type().label(),
+                    ")");
         }
 
         @Override
@@ -268,7 +315,8 @@ private long length;
             outerRows.put(subquery.correlation(), names);
             String relation = "(" + number(subquery.relation()) + ")";
             List<Expr> operands = subquery.operands();
-            Text left = operands.size() == 1 ? operand(operands.get(0), COMPARISON) : Text.atom("(", items(operands), ")");
+            Text left =
+                    operands.size() == 1 ? operand(operands.get(0), COMPARISON) : Text.atom("(", items(operands), ")");
             String symbol =
                     switch (subquery.comparison()) {
                         case EQ -> "=";
@@ -289,7 +337,9 @@ private long length;
         @Override
         public Text nested(Expr.Nested nested) {
             Text parts = items(nested.parts());
-            return nested.type().is(Kind.LIST) ? Text.atom("[", parts, "]") : Text.atom(nested.type().kind().specName(), "(", parts, ")");
+            return nested.type().is(Kind.LIST)
+                    ? Text.atom("[", parts, "]")
+                    : Text.atom(nested.type().kind().specName(), "(", parts, ")");
         }
 
         @Override
@@ -309,7 +359,10 @@ private long length;
 
         @Override
         public Text context(Expr.Context context) {
-            return Text.atom(context.type().is(Kind.DATE) ? "current_date" : context.type().is(Kind.STRING) ? "current_timezone" : "current_timestamp");
+            return Text.atom(
+                    context.type().is(Kind.DATE)
+                            ? "current_date"
+                            : context.type().is(Kind.STRING) ? "current_timezone" : "current_timestamp");
         }
     }
 }

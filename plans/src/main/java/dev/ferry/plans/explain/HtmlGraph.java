@@ -1,5 +1,6 @@
 package dev.ferry.plans.explain;
 
+import dev.ferry.plans.Controls;
 import dev.ferry.plans.DeepStack;
 import java.io.IOException;
 import java.io.InputStream;
@@ -134,7 +135,7 @@ public final class HtmlGraph {
     }
 
     private static String escape(String text) {
-        return text.replaceAll("\\p{Cc}", "\\uFFFD")
+        return Controls.spelled(text)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 /** Describes the relations of a plan file, each as one step, whether or not the plan is sound. */
 public final class Steps {
     /** Its indentation, or its markup. */
-private static final int CHARACTERS_AROUND_A_STEP = 100;
+    private static final int CHARACTERS_AROUND_A_STEP = 100;
 
-private final ExprText text = new ExprText();
+    private final ExprText text = new ExprText();
 
     private Steps() {}
 
@@ -48,7 +48,7 @@ private final ExprText text = new ExprText();
                 .map(fault -> fault.kind().label() + ": " + fault.reason())
                 .toList();
         text.count(CHARACTERS_AROUND_A_STEP);
-return new Step(
+        return new Step(
                 title,
                 detail,
                 columns(outline),
@@ -96,8 +96,13 @@ return new Step(
         }
         List<String> names = ColumnNames.of(schema, outline.kind().equals("root"));
         return IntStream.range(0, schema.size())
-                .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i))).map(this::counted).toList(); }
+                .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i)))
+                .map(this::counted)
+                .toList();
+    }
 
- private String counted(String piece) { text.count(piece.length()); return piece;
+    private String counted(String piece) {
+        text.count(piece.length());
+        return piece;
     }
 }

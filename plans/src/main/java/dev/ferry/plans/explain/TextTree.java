@@ -7,9 +7,9 @@ import java.util.List;
 /** Steps as lines of text, each under the step that reads it. */
 public final class TextTree {
     /** Indentation starts again after so many levels, so that the text grows in step with the plan. */
-private static final int MAX_INDENT = 50;
+    private static final int MAX_INDENT = 50;
 
-private TextTree() {}
+    private TextTree() {}
 
     /** One line for each step. Names and literals are as the plan has them, control characters included. */
     public static List<String> lines(List<Step> trees) {
@@ -31,7 +31,7 @@ private TextTree() {}
         step.faults().forEach(fault -> line.append("  !! ").append(fault));
         lines.add(line.toString());
         String below = depth > 0 && depth % MAX_INDENT == 0 ? "[" + depth + "] " : indent;
-for (int i = 0; i < step.inputs().size(); i++) {
+        for (int i = 0; i < step.inputs().size(); i++) {
             boolean last = i == step.inputs().size() - 1;
             add(step.inputs().get(i), below + (last ? "└ " : "├ "), below + (last ? "  " : "│ "), depth + 1, lines);
         }

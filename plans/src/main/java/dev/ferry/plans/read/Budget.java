@@ -1,5 +1,4 @@
 package dev.ferry.plans.read;
-import dev.ferry.plans.wire.PlanSize;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.Heap;
@@ -9,6 +8,7 @@ import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import dev.ferry.plans.wire.PlanSize;
 import java.util.IdentityHashMap;
 
 /**
@@ -22,7 +22,6 @@ final class Budget {
     private static final int MAX_WIDTH = 100_000;
     private static final long MAX_PARTS = 3_000_000;
     private static final long MAX_COLUMNS = 50_000_000;
-    
 
     // The most that a later step was seen to keep for each.
     private static final int BYTES_PER_PART = 800;
@@ -140,7 +139,11 @@ final class Budget {
 
     private void unfold(long count) {
         relations += count;
-        try { PlanSize.checkUnfolded(relations); } catch (FerryException fault) { throw faults.stop(fault); }
+        try {
+            PlanSize.checkUnfolded(relations);
+        } catch (FerryException fault) {
+            throw faults.stop(fault);
+        }
     }
 
     private void reach(int height) {

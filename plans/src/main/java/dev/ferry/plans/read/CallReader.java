@@ -82,7 +82,7 @@ final class CallReader {
     Resolved resolve(Node function, Signature.Role role, Scope scope) {
         Extensions.Declared declared = pass.extensions.function(function.integer("function_reference"));
         pass.budget.chargeText(declared.written().length());
-Node output = function.optional("output_type");
+        Node output = function.optional("output_type");
         boolean untyped = output == null || output.isEmpty();
         Draft draft = new Draft(
                 function,

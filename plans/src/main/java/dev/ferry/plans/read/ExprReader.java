@@ -11,7 +11,6 @@ import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -243,8 +242,7 @@ final class ExprReader {
         for (int i = 0; i < types.size(); i++) {
             arguments.set(i, pass.conform(arguments.get(i), types.get(i), "the lambda's argument " + i, invocation));
         }
-        
+
         return read(lambda.child("body"), scope.inLambda(arguments));
     }
-
 }

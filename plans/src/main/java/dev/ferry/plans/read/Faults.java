@@ -28,7 +28,7 @@ final class Faults {
     /** Returns whether the fault is new. */
     boolean add(FerryException fault) {
         if (found.stream().anyMatch(other -> Objects.equals(other.getMessage(), fault.getMessage()))) {
-passOver();
+            passOver();
             return false;
         }
         found.add(fault);

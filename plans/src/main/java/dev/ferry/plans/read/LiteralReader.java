@@ -53,7 +53,10 @@ final class LiteralReader {
                 return typedByPlan(kind, literal.child(kind));
             }
             Expr.Literal value = varied(kind, literal, plain(kind, literal, expected));
- pass.budget.chargeText(value.value() instanceof String text ? text.length() : value.value() instanceof ByteString bytes ? bytes.size() : 0);
+            pass.budget.chargeText(
+                    value.value() instanceof String text
+                            ? text.length()
+                            : value.value() instanceof ByteString bytes ? bytes.size() : 0);
             return nullable
                     ? value
                     : new Expr.Literal(value.value(), value.type().required());

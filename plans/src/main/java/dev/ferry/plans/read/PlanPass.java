@@ -18,7 +18,6 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.wire.Node;
 import dev.ferry.plans.wire.Place;
-import dev.ferry.plans.wire.PlanCodec;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -33,7 +32,7 @@ final class PlanPass {
     final OldSpellings old;
     final Extensions extensions;
     final Faults faults = new Faults();
-final Budget budget = new Budget(faults);
+    final Budget budget = new Budget(faults);
     final TypeReader types = new TypeReader(this);
     final LiteralReader literals = new LiteralReader(this);
     final ExprReader exprs = new ExprReader(this);
@@ -92,7 +91,7 @@ final Budget budget = new Budget(faults);
         node.abandon();
         Outline current = open.peek();
         if (current != null && current.isBlind() && fault.kind() == ErrorKind.INVALID_PLAN) {
-faults.passOver();
+            faults.passOver();
             return;
         }
         if (faults.add(fault.at(node.place().toString())) && current != null) {

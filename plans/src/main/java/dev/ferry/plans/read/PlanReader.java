@@ -52,7 +52,8 @@ public final class PlanReader {
 
     /** A plan file's bytes, up to one past the limit on their number. */
     public static byte[] bytes(Path file) {
-        try (InputStream in = Files.newInputStream(file)) { return in.readNBytes(PlanCodec.MAX_BYTES + 1);
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(PlanCodec.MAX_BYTES + 1);
         } catch (NoSuchFileException e) {
             throw new FerryException(ErrorKind.MISSING_INPUT, "there is no plan file " + file, e);
         } catch (IOException e) {

@@ -6,7 +6,6 @@ import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.wire.Node;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads field references: into the input, an outer row, a lambda's parameters or another expression. */
 final class ReferenceReader {
     private final PlanPass pass;
-    
 
     ReferenceReader(PlanPass pass) {
         this.pass = pass;
@@ -104,7 +102,7 @@ final class ReferenceReader {
                 throw FerryException.invalid(
                         "parameter " + index + " is out of range: the lambda has " + parameters.size());
             }
-            
+
             return parameters.get(index);
         };
     }

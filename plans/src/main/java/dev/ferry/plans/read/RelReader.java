@@ -1,5 +1,4 @@
 package dev.ferry.plans.read;
-import java.util.BitSet;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
@@ -13,6 +12,7 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads relations. One with a fault is reported, and replaced by an empty table whose columns count as unknown. */
 final class RelReader {
-    
 
     private final PlanPass pass;
     private final Map<Integer, Node> anchored = new HashMap<>();
@@ -53,7 +52,7 @@ final class RelReader {
             outline.finish(result, null);
         }
         pass.budget.leave(start, result);
-pass.leave();
+        pass.leave();
         return result;
     }
 
@@ -130,7 +129,8 @@ pass.leave();
         if (pass.current().isBlind() || (identity && columns.size() == schema.size())) {
             return direct;
         }
-        return direct instanceof Rel.Project project && !isInput(project) && !repeatsValue(project, columns) ? select(project, columns)
+        return direct instanceof Rel.Project project && !isInput(project) && !repeatsValue(project, columns)
+                ? select(project, columns)
                 : new Rel.Project(direct, columns);
     }
 
@@ -144,7 +144,8 @@ pass.leave();
         if (names.size() != Schema.depthFirstCount(schema.types()) || names.equals(schema.depthFirstNames())) {
             return relation;
         }
-        List<String> labels = pass.budget.declared(Schema.ofDepthFirst(names, schema.types())).names();
+        List<String> labels =
+                pass.budget.declared(Schema.ofDepthFirst(names, schema.types())).names();
         return relation instanceof Rel.Project project && !isInput(project)
                 ? new Rel.Project(project.input(), project.expressions(), labels)
                 : new Rel.Project(relation, Expr.Column.all(schema), labels);
@@ -161,7 +162,8 @@ pass.leave();
         BitSet emitted = new BitSet();
         for (Expr expr : columns) {
             if (expr instanceof Expr.Column column) {
-                if (emitted.get(column.index()) && !(project.expressions().get(column.index()) instanceof Expr.Column)) {
+                if (emitted.get(column.index())
+                        && !(project.expressions().get(column.index()) instanceof Expr.Column)) {
                     return true;
                 }
                 emitted.set(column.index());
@@ -207,17 +209,17 @@ pass.leave();
         Rel input = host.input();
         Scope scope = host.overInputs(input.schema());
         long start = pass.budget.parts();
-List<Expr> partition = pass.exprs.all(host.node.list("partition_expressions"), scope);
+        List<Expr> partition = pass.exprs.all(host.node.list("partition_expressions"), scope);
         List<SortKey> order = pass.exprs.sortKeys(host.node.list("sorts"), scope);
         List<Node> functions = host.node.list("window_functions");
         // Each function holds the keys.
         pass.budget.charge((pass.budget.parts() - start) * functions.size());
-        return Rel.Project.appending(input, functions.stream()
+        return Rel.Project.appending(
+                input,
+                functions.stream()
                         .map(function -> pass.calls.window(function, partition, order, scope))
                         .toList());
     }
-
-    
 
     private Rel sort(Host host) {
         Rel input = host.input();

@@ -1,6 +1,4 @@
 package dev.ferry.plans.read;
-import java.util.IdentityHashMap;
-import java.util.Collections;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
@@ -11,8 +9,10 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class Subtrees {
     private record Known(Rel.Shared subtree, Budget.Cost cost) {}
 
-private final PlanPass pass;
+    private final PlanPass pass;
     private final List<Node> entries;
     private final Map<Integer, Outline> outlines = new TreeMap<>();
     private final Map<Integer, Known> shared = new HashMap<>();
- private final Set<Rel> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Rel> reached = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Integer> inProgress = new HashSet<>();
 
     /** The depth of the outermost row that the subtree being read has used so far. */
@@ -77,8 +77,10 @@ private final PlanPass pass;
     private Optional<Root> named(Node root, int index) {
         List<String> names = root.strings("names");
         Rel relation = direct(reference(index, null));
-        if (entries.size() > 1) { reach(relation); }
-Outline outline = Objects.requireNonNull(outlines.get(index));
+        if (entries.size() > 1) {
+            reach(relation);
+        }
+        Outline outline = Objects.requireNonNull(outlines.get(index));
         if (outline.isBlind()) {
             outline.note(String.join(", ", names));
             return Optional.empty();
@@ -128,7 +130,11 @@ Outline outline = Objects.requireNonNull(outlines.get(index));
             throw FerryException.invalid(
                     "the reference is to relation " + ordinal + ", but the plan has " + entries.size());
         }
-        Known known = shared.get(ordinal); if (known != null) { pass.budget.reuse(known.cost()); return known.subtree(); }
+        Known known = shared.get(ordinal);
+        if (known != null) {
+            pass.budget.reuse(known.cost());
+            return known.subtree();
+        }
         Node entry = entries.get(ordinal);
         if (entry.choice("rel_type").isEmpty()) {
             throw entry.badChoice("rel_type", "top-level relation");
@@ -145,8 +151,8 @@ Outline outline = Objects.requireNonNull(outlines.get(index));
         outermostUsed = Integer.MAX_VALUE;
         pass.enter(outline);
         Budget.Mark start = pass.budget.enter();
-Rel relation = pass.relations.read(body, outer);
-Budget.Cost cost = pass.budget.leave(start);
+        Rel relation = pass.relations.read(body, outer);
+        Budget.Cost cost = pass.budget.leave(start);
         pass.leave();
         outline.finish(relation, outline.isBlind() ? null : relation.schema());
         inProgress.remove(ordinal);

@@ -12,7 +12,6 @@ import java.util.Map;
 
 /** Reads types and schemas. */
 final class TypeReader {
-    
 
     private final PlanPass pass;
     private final Map<Integer, Node> aliases = new HashMap<>();
@@ -48,8 +47,8 @@ final class TypeReader {
         pass.budget.charge(1);
         try {
             if (++depth > Budget.MAX_TYPE_DEPTH) {
-                throw FerryException.unsupported(
-                        "the type is nested deeper than the limit of " + Budget.MAX_TYPE_DEPTH + ", or is an alias of itself");
+                throw FerryException.unsupported("the type is nested deeper than the limit of " + Budget.MAX_TYPE_DEPTH
+                        + ", or is an alias of itself");
             }
             Type type = plain(kind, body);
             if (body.defines("type_variation_reference")) {
@@ -106,7 +105,12 @@ final class TypeReader {
         if (alias == null) {
             throw FerryException.invalid("type alias " + anchor + " is not declared");
         }
-        try { return read(alias.child("type")); } catch (FerryException fault) { alias.abandon(); throw fault; }
+        try {
+            return read(alias.child("type"));
+        } catch (FerryException fault) {
+            alias.abandon();
+            throw fault;
+        }
     }
 
     FerryException userDefined(int anchor) {

@@ -12,13 +12,13 @@ import java.util.Locale;
 public record Origin(String producer, String version, int minor) {
     private static final int FIRST_WITH_URNS = 75;
 
-/** The name is searched again for many parts of a plan. */
-private static final int LONGEST_PRODUCER = 500;
+    /** The name is searched again for many parts of a plan. */
+    private static final int LONGEST_PRODUCER = 500;
 
     public static Origin of(Node plan) {
         Node version = plan.optional("version");
         String producer = version == null ? "" : version.string("producer");
- producer = producer.substring(0, Math.min(producer.length(), LONGEST_PRODUCER));
+        producer = producer.substring(0, Math.min(producer.length(), LONGEST_PRODUCER));
         if (version != null) {
             version.ignore("git_hash");
             int major = version.integer("major_number");

@@ -161,7 +161,9 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<T
 
     /** Whether the types are the same but for nullability and field names, at every depth. */
     public boolean matches(Type other) {
- if (this == other) { return true; }
+        if (this == other) {
+            return true;
+        }
         if (kind != other.kind
                 || precision != other.precision
                 || scale != other.scale

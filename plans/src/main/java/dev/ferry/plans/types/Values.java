@@ -19,7 +19,8 @@ public final class Values {
     /** Throws {@code invalid plan} unless the value has the type's Java class and fits its parameters. */
     public static void check(@Nullable Object value, Type type) {
         if (!fits(value, type)) {
-            throw FerryException.invalid("the value " + value + " does not fit the type " + type);
+            throw FerryException.invalid("the value " + value + " does not fit the type " + type
+                    + (value instanceof String text && !isUnicode(text) ? ": it holds half of a surrogate pair" : ""));
         }
     }
 
@@ -35,7 +36,8 @@ public final class Values {
                 value instanceof BigDecimal number
                         && number.scale() == type.scale()
                         && number.precision() <= type.precision();
-            case VARCHAR, FIXED_CHAR -> characters(value) <= type.length();
+            case STRING -> isUnicode((String) value);
+            case VARCHAR, FIXED_CHAR -> isUnicode((String) value) && characters(value) <= type.length();
             case FIXED_BINARY -> ((ByteString) value).size() == type.length();
             case TIME, TIMESTAMP, TIMESTAMP_TZ ->
                 fitsSubseconds(((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND), type);
@@ -58,6 +60,17 @@ public final class Values {
                                                 && fits(entry.getValue(), type.child(1)));
             default -> true;
         };
+    }
+
+    /** Whether UTF-8 can hold the text. Encoders put a question mark for half of a surrogate pair. */
+    public static boolean isUnicode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isSurrogate(c) && (++i == text.length() || !Character.isSurrogatePair(c, text.charAt(i)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** How many nanoseconds one unit of a precision is; 1 for precisions finer than that. */

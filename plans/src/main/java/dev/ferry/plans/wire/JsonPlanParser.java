@@ -12,6 +12,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.types.Values;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -49,7 +50,7 @@ final class JsonPlanParser {
     }
 
     static Message parse(byte[] bytes, boolean keepsOldNames) {
-new PlanSize().addJson(bytes);
+        new PlanSize().addJson(bytes);
         JsonReader json = new JsonReader(
                 new InputStreamReader(new ByteArrayInputStream(bytes), StandardCharsets.UTF_8.newDecoder()));
         json.setStrictness(Strictness.STRICT);
@@ -171,7 +172,7 @@ new PlanSize().addJson(bytes);
     private String text() throws IOException {
         expect(JsonToken.STRING, "a string");
         String text = json.nextString();
-        if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+        if (!Values.isUnicode(text)) {
             throw invalid("the string holds half of a surrogate pair");
         }
         return text;

@@ -1,13 +1,15 @@
 package dev.ferry.plans.wire;
-import com.google.protobuf.CodedOutputStream;
 
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
+import dev.ferry.plans.Controls;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Writes a plan message as JSON. */
 public final class JsonPlanPrinter {
@@ -23,9 +25,14 @@ public final class JsonPlanPrinter {
                             .add(FerryMessages.all())
                             .build());
             try {
-                String json = (indents(plan, 0) > MAX_INDENTS ? printer.omittingInsignificantWhitespace() : printer).print(plan) + "\n";
- PlanSize.checkBytes(CodedOutputStream.computeStringSizeNoTag(json));
- return json;
+                // Protobuf leaves some controls in a string as they are, and their escapes mean the same.
+                String json = (indents(plan, 0) > MAX_INDENTS ? printer.omittingInsignificantWhitespace() : printer)
+                        .print(plan)
+                        .lines()
+                        .map(line -> Controls.spelled(line) + "\n")
+                        .collect(Collectors.joining());
+                PlanSize.checkBytes(CodedOutputStream.computeStringSizeNoTag(json));
+                return json;
             } catch (InvalidProtocolBufferException e) {
                 throw new FerryException(
                         ErrorKind.UNSUPPORTED,

@@ -1,8 +1,6 @@
 package dev.ferry.plans.wire;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.util.JsonFormat;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;

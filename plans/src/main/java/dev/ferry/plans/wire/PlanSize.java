@@ -1,19 +1,12 @@
 package dev.ferry.plans.wire;
 
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.WireFormat;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.Heap;
-import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 /** Counts what a plan file holds without building any of it, since two bytes of a file can take hundreds in memory. */
 public final class PlanSize {
-    
-private static final long MAX_UNFOLDED_RELATIONS = 10_000_000;
+
+    private static final long MAX_UNFOLDED_RELATIONS = 10_000_000;
 
     // The most that reading a plan and writing it again was seen to keep for each.
     private static final int BYTES_PER_MESSAGE = 640;
@@ -25,19 +18,23 @@ private static final long MAX_UNFOLDED_RELATIONS = 10_000_000;
 
     public static void checkBytes(long count) {
         if (count > PlanCodec.MAX_BYTES) {
-            throw FerryException.unsupported("the plan is larger than the limit of " + (PlanCodec.MAX_BYTES >> 20) + " MiB");
+            throw FerryException.unsupported(
+                    "the plan is larger than the limit of " + (PlanCodec.MAX_BYTES >> 20) + " MiB");
         }
     }
 
     /** Shared subtrees can double at each level, and an engine computes or plans many of their uses. */
     public static void checkUnfolded(long relations) {
         if (relations > MAX_UNFOLDED_RELATIONS) {
-            throw FerryException.unsupported("with its references spelled out, the plan has more than the limit of " + MAX_UNFOLDED_RELATIONS + " relations");
+            throw FerryException.unsupported("with its references spelled out, the plan has more than the limit of "
+                    + MAX_UNFOLDED_RELATIONS + " relations");
         }
     }
 
     public void addMessage(int depth) {
-        if (depth > PlanCodec.MAX_NESTING) { throw PlanCodec.tooDeep(); }
+        if (depth > PlanCodec.MAX_NESTING) {
+            throw PlanCodec.tooDeep();
+        }
         add(BYTES_PER_MESSAGE);
     }
 
@@ -51,24 +48,27 @@ private static final long MAX_UNFOLDED_RELATIONS = 10_000_000;
         add(BYTES_PER_MESSAGE + (long) length * (mayHoldMessages ? BYTES_PER_MESSAGE / 2 : BYTES_PER_CHARACTER));
     }
 
- private void add(long bytes) {
- if (++values > PlanCodec.MAX_VALUES) { throw FerryException.unsupported("the plan holds more than the limit of " + PlanCodec.MAX_VALUES + " protobuf values"); }
+    private void add(long bytes) {
+        if (++values > PlanCodec.MAX_VALUES) {
+            throw FerryException.unsupported(
+                    "the plan holds more than the limit of " + PlanCodec.MAX_VALUES + " protobuf values");
+        }
         heap += bytes;
         Heap.require(heap, "the size of the plan");
     }
 
     /** Damage is left for the parser to report. */
-void addJson(byte[] file) {
-heap += 2L * file.length;
+    void addJson(byte[] file) {
+        heap += 2L * file.length;
         int depth = 0;
-int text = 0;
+        int text = 0;
         for (int i = 0; i < file.length; i++) {
             switch (file[i]) {
                 case '{' -> addMessage(depth++);
                 case ':' -> text = 0;
                 case ',', '}', ']' -> {
                     depth -= file[i] == '}' ? 1 : 0;
-if (text > 0) {
+                    if (text > 0) {
                         addValue(text);
                     }
                     text = 0;
@@ -87,5 +87,4 @@ if (text > 0) {
             }
         }
     }
-
 }

@@ -1,5 +1,4 @@
 package dev.ferry.plans.write;
-import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.DeepStack;
@@ -10,6 +9,7 @@ import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.read.Reading;
 import dev.ferry.plans.read.TableSchemas;
 import dev.ferry.plans.wire.FerryMessages;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 import dev.ferry.plans.wire.PlanCodec;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -72,7 +72,9 @@ public final class Converter {
     }
 
     private byte[] encode(Message message) {
-        return json ? JsonPlanPrinter.print(message).getBytes(StandardCharsets.UTF_8) : DeepStack.call(message::toByteArray);
+        return json
+                ? JsonPlanPrinter.print(message).getBytes(StandardCharsets.UTF_8)
+                : DeepStack.call(message::toByteArray);
     }
 
     private static boolean hasUnknownFields(Message plan) {

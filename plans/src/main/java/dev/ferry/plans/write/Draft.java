@@ -1,14 +1,15 @@
 package dev.ferry.plans.write;
-import com.google.protobuf.ByteString;
-import dev.ferry.plans.wire.PlanSize;
-import java.util.Arrays;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.types.Values;
+import dev.ferry.plans.wire.PlanSize;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import java.util.Objects;
 /** A message that is being written, with its fields by name. It learns its type when it is built. */
 final class Draft {
     /** Names and values in turn: a large plan has millions of drafts, and most have one field or two. */
-private Object[] fields = {};
+    private Object[] fields = {};
 
     private Map<String, Long> trailing = Map.of();
 
@@ -28,11 +29,21 @@ private Object[] fields = {};
     /** Takes a draft, a number, a boolean, text, bytes or an enum value's name, or a list of one of these. */
     Draft set(String field, Object value) {
         int at = position(field);
- if (at == fields.length) { fields = Arrays.copyOf(fields, at + 2); fields[at] = field; }
- fields[at + 1] = value;
- return this; }
+        if (at == fields.length) {
+            fields = Arrays.copyOf(fields, at + 2);
+            fields[at] = field;
+        }
+        fields[at + 1] = value;
+        return this;
+    }
 
- private int position(String field) { int at = 0; while (at < fields.length && !fields[at].equals(field)) { at += 2; } return at; }
+    private int position(String field) {
+        int at = 0;
+        while (at < fields.length && !fields[at].equals(field)) {
+            at += 2;
+        }
+        return at;
+    }
 
     /** Puts an integer after the other fields on the wire, where it wins in a reader that has them in one oneof. */
     Draft setLast(String field, long value) {
@@ -44,8 +55,11 @@ private Object[] fields = {};
     /** The message in a field, which is made if it is not there. */
     Draft child(String field) {
         int at = position(field);
- if (at == fields.length) { set(field, new Draft()); }
- return (Draft) fields[at + 1]; }
+        if (at == fields.length) {
+            set(field, new Draft());
+        }
+        return (Draft) fields[at + 1];
+    }
 
     /** Refuses what Ferry would refuse to read. */
     void measure(PlanSize size, int depth) {
@@ -55,7 +69,10 @@ private Object[] fields = {};
                 if (value instanceof Draft child) {
                     child.measure(size, depth + 1);
                 } else {
-                    size.addValue(value instanceof String text ? text.length() : value instanceof ByteString bytes ? bytes.size() : 0);
+                    size.addValue(
+                            value instanceof String text
+                                    ? text.length()
+                                    : value instanceof ByteString bytes ? bytes.size() : 0);
                 }
             }
         }
@@ -63,12 +80,16 @@ private Object[] fields = {};
 
     Message build(Descriptor type) {
         DynamicMessage.Builder builder = DynamicMessage.newBuilder(type);
-        for (int at = 0; at < fields.length; at += 2) { String name = (String) fields[at]; Object value = fields[at + 1];
+        for (int at = 0; at < fields.length; at += 2) {
+            String name = (String) fields[at];
+            Object value = fields[at + 1];
             FieldDescriptor field = Objects.requireNonNull(type.findFieldByName(name), name);
             if (value instanceof List<?> items) {
                 items.forEach(item -> builder.addRepeatedField(field, convert(field, item)));
             } else {
-                builder.setField(field, convert(field, value)); } }
+                builder.setField(field, convert(field, value));
+            }
+        }
         // Protobuf writes known fields in the order of their numbers, and unknown ones after them.
         trailing.forEach((name, value) -> builder.mergeUnknownFields(UnknownFieldSet.newBuilder()
                 .addField(
@@ -91,7 +112,7 @@ private Object[] fields = {};
 
     private static String text(String value) {
         // Protobuf would write a question mark in its place.
-        if (value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+        if (!Values.isUnicode(value)) {
             throw FerryException.invalid(
                     "the text '" + value + "' holds half of a surrogate pair, so it is not Unicode");
         }

@@ -1,6 +1,4 @@
 package dev.ferry.plans.write;
-import dev.ferry.plans.wire.JsonPlanPrinter;
-import dev.ferry.plans.wire.PlanSize;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.DeepStack;
@@ -9,7 +7,8 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Root;
-import dev.ferry.plans.wire.PlanCodec;
+import dev.ferry.plans.wire.JsonPlanPrinter;
+import dev.ferry.plans.wire.PlanSize;
 import dev.ferry.plans.wire.WireSchema;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -34,8 +33,8 @@ public final class PlanWriter {
     /** The plan as binary protobuf. */
     public static byte[] toBytes(Plan plan, Target target) {
         byte[] bytes = DeepStack.call(() -> message(plan, target, false).toByteArray());
-PlanSize.checkBytes(bytes.length);
-return bytes;
+        PlanSize.checkBytes(bytes.length);
+        return bytes;
     }
 
     /** The plan in protobuf's JSON. */
@@ -77,8 +76,8 @@ return bytes;
     private static Message message(Plan plan, Target target, boolean json) {
         try {
             Draft draft = draft(plan, target, json);
-draft.measure(new PlanSize(), 0);
-return draft.build(WireSchema.plan());
+            draft.measure(new PlanSize(), 0);
+            return draft.build(WireSchema.plan());
         } catch (Dialect.TooOld lack) {
             String name = target.portable() ? "the default target" : "spec " + target;
             throw new FerryException(

@@ -1,5 +1,4 @@
 package dev.ferry.plans.write;
-import dev.ferry.plans.wire.PlanSize;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Correlation;
@@ -7,6 +6,7 @@ import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.wire.PlanSize;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -27,9 +27,9 @@ final class RelWriter implements Rel.Visitor<Written> {
     private final List<Draft> subtrees = new ArrayList<>();
     private final Set<Rel> inlined = Collections.newSetFromMap(new IdentityHashMap<>());
     private final IdentityHashMap<Rel.Shared, Long> sizes = new IdentityHashMap<>();
-private final IdentityHashMap<Rel.Project, Boolean> renaming = new IdentityHashMap<>();
-private int count;
-private long unfolded;
+    private final IdentityHashMap<Rel.Project, Boolean> renaming = new IdentityHashMap<>();
+    private int count;
+    private long unfolded;
 
     RelWriter(Writing writing) {
         this.writing = writing;
@@ -40,7 +40,7 @@ private long unfolded;
 
     Draft write(Rel relation) {
         PlanSize.checkUnfolded(++unfolded);
-if (++count > MAX_RELATIONS) {
+        if (++count > MAX_RELATIONS) {
             throw FerryException.unsupported("the plan would have more than " + MAX_RELATIONS
                     + " relations; write the subtrees that it repeats as references");
         }
@@ -104,16 +104,18 @@ if (++count > MAX_RELATIONS) {
 
     /** Whether a reader would label the columns otherwise. Bare columns merge into the projection below them. */
     private boolean renames(Rel.Project project) {
-Boolean known = renaming.get(project);
-if (known != null) { return known; }
+        Boolean known = renaming.get(project);
+        if (known != null) {
+            return known;
+        }
         List<String> derived =
                 new Rel.Project(project.input(), project.expressions()).schema().names();
         boolean renames = !derived.equals(project.schema().names())
                 || (project.input() instanceof Rel.Project below
                         && project.expressions().stream().allMatch(Expr.Column.class::isInstance)
                         && renames(below));
-renaming.put(project, renames);
-return renames;
+        renaming.put(project, renames);
+        return renames;
     }
 
     private Written emit(Rel input, List<Integer> columns) {
@@ -264,11 +266,15 @@ return renames;
         Integer ordinal = ordinals.get(shared);
         if (ordinal == null) {
             long before = unfolded;
-Draft subtree = write(shared.input());
-sizes.put(shared, unfolded - before);
+            Draft subtree = write(shared.input());
+            sizes.put(shared, unfolded - before);
             ordinal = subtrees.size();
             subtrees.add(subtree);
-            ordinals.put(shared, ordinal); } else { unfolded += sizes.getOrDefault(shared, 0L); PlanSize.checkUnfolded(unfolded); }
+            ordinals.put(shared, ordinal);
+        } else {
+            unfolded += sizes.getOrDefault(shared, 0L);
+            PlanSize.checkUnfolded(unfolded);
+        }
         return new Written(
                 "reference",
                 Draft.of("subtree_ordinal", ordinal),

@@ -1,5 +1,4 @@
 package dev.ferry.plans.read;
-import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static dev.ferry.plans.read.Sample.call;
 import static dev.ferry.plans.read.Sample.function;
@@ -12,6 +11,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 import dev.ferry.plans.wire.PlanCodec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -291,8 +291,8 @@ class VersionsTest {
 
     @Test
     void anUnknownJsonKeyIsRefusedLikewise() {
-        String json =
-                JsonPlanPrinter.print(PlanCodec.decode(root("fetch { common { hint { alias: 'x' } } input { T } }", COLUMNS)
+        String json = JsonPlanPrinter.print(
+                PlanCodec.decode(root("fetch { common { hint { alias: 'x' } } input { T } }", COLUMNS)
                         .bytes()));
         String hinted = json.replace(
                 "\"alias\"",

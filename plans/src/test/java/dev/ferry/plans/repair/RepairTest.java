@@ -1,5 +1,4 @@
 package dev.ferry.plans.repair;
-import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static dev.ferry.plans.read.Sample.call;
 import static dev.ferry.plans.read.Sample.function;
@@ -17,6 +16,7 @@ import dev.ferry.plans.read.Sample;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 import dev.ferry.plans.wire.PlanCodec;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -67,7 +67,7 @@ class NodeTest {
     void tooManyValuesAreRefused() {
         ByteString emptyRelations = ByteString.fromHex("1a00".repeat(PlanCodec.MAX_VALUES + 1));
         assertThatThrownBy(() -> PlanCodec.open(emptyRelations.toByteArray()))
-                .hasMessageContaining("limit of " + PlanCodec.MAX_VALUES);
+                .hasMessageFindingMatch("limit of " + PlanCodec.MAX_VALUES + "|limit for a Java heap");
     }
 
     private static void assertSame(Node node, Message expected) {

@@ -1,5 +1,4 @@
 package dev.ferry.plans.write;
-import dev.ferry.plans.wire.JsonPlanPrinter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.types.Type;
+import dev.ferry.plans.wire.JsonPlanPrinter;
 import dev.ferry.plans.wire.PlanCodec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,8 +53,8 @@ class PlanWriterTest {
     void theDefaultCarriesOldAndNewEncodingsTogether() {
         Rel grouped = new Rel.Aggregate(Samples.T, List.of(Catalog.call("add", Samples.DAY, DAYS)), List.of());
         Rel fetch = new Rel.Fetch(grouped, Rel.Fetch.NO_OFFSET, Expr.Literal.of(5L), false);
-        String all =
-                JsonPlanPrinter.print(PlanCodec.decode(Plan.of(fetch).toBytes())).replaceAll("\\s", "");
+        String all = JsonPlanPrinter.print(PlanCodec.decode(Plan.of(fetch).toBytes()))
+                .replaceAll("\\s", "");
         assertThat(all)
                 .contains("\"extensionUris\"", "\"extensionUrns\"", "\"count\":\"5\"", "\"countExpr\"")
                 .contains("\"groupings\":[{\"groupingExpressions\"", "\"expressionReferences\":[0]")
@@ -129,14 +129,15 @@ class PlanWriterTest {
     @Test
     void aPlanThatDoublesAtEveryLevelIsRefusedWithoutReferences() {
         Rel level = Samples.U;
-        for (int i = 0; i < 20; i++) { level = new Rel.Shared(new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level)));
+        for (int i = 0; i < 20; i++) {
+            level = new Rel.Shared(new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level)));
         }
         Plan plan = Plan.of(level);
         assertThat(plan.toBytes()).hasSizeLessThan(2000);
         assertThatThrownBy(() -> PlanWriter.toBytes(plan, Target.DEFAULT.withoutReferences()))
                 .hasMessageContaining("more than 200000 relations");
- Rel wider = new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level, level, level));
- assertThatThrownBy(Plan.of(wider)::toBytes).hasMessageContaining("with its references spelled out");
+        Rel wider = new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level, level, level));
+        assertThatThrownBy(Plan.of(wider)::toBytes).hasMessageContaining("with its references spelled out");
     }
 
     @Test

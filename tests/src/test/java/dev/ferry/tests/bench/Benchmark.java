@@ -32,7 +32,10 @@ public final class Benchmark implements Callable<Integer> {
         EXPORT,
         CENSUS_PLAN,
         CENSUS,
-        FIRST_ROWS, SCALING, LIMITS }
+        FIRST_ROWS,
+        SCALING,
+        LIMITS
+    }
 
     @Parameters(description = "The sections to run, of ${COMPLETION-CANDIDATES}; all but SPARK if none is named.")
     List<Section> sections = Stream.of(Section.values())
@@ -101,8 +104,8 @@ public final class Benchmark implements Callable<Integer> {
                 case CENSUS -> CensusSection.job(repeats);
                 case FIRST_ROWS -> FirstRowsSection.run(gigabytes);
                 case SCALING -> ScalingSection.run(repeats);
-case LIMITS -> LimitsSection.run();
-case COLD_START -> ColdStartSection.run(repeats);
+                case LIMITS -> LimitsSection.run();
+                case COLD_START -> ColdStartSection.run(repeats);
                 case SERVING -> ServingSection.run(repeats);
             };
         }

@@ -17,7 +17,9 @@ final class LimitsSection {
     private LimitsSection() {}
 
     static boolean run() throws IOException, InterruptedException {
-        System.out.printf("| Plan | Encoding | %s |%n|---|---|%s%n", String.join(" s | ", SmallHeap.COMMANDS) + " s", "--:|".repeat(SmallHeap.COMMANDS.size()));
+        System.out.printf(
+                "| Plan | Encoding | %s |%n|---|---|%s%n",
+                String.join(" s | ", SmallHeap.COMMANDS) + " s", "--:|".repeat(SmallHeap.COMMANDS.size()));
         boolean quick = true;
         Path file = Files.createTempFile("ferry", ".plan");
         try {
@@ -40,7 +42,8 @@ final class LimitsSection {
     }
 
     /** Infinite if the command does not refuse. */
-    private static double secondsToRefuse(String command, Path file, Excess excess) throws IOException, InterruptedException {
+    private static double secondsToRefuse(String command, Path file, Excess excess)
+            throws IOException, InterruptedException {
         List<String> line = SmallHeap.java(Ferry.class);
         line.addAll(List.of(command, file.toString()));
         long start = System.nanoTime();

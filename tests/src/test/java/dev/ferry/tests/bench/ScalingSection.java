@@ -37,7 +37,8 @@ final class ScalingSection {
     private ScalingSection() {}
 
     static boolean run(int repeats) {
-        System.out.printf("| Plan | Sizes | Work | Large ms | Time ratio | Large MB | Memory ratio |%n|---|---|---|--:|--:|--:|--:|%n");
+        System.out.printf(
+                "| Plan | Sizes | Work | Large ms | Time ratio | Large MB | Memory ratio |%n|---|---|---|--:|--:|--:|--:|%n");
         boolean linear = true;
         for (Shape shape : Shape.values()) {
             for (Work work : Work.values()) {
@@ -59,7 +60,17 @@ final class ScalingSection {
         }
         double time = large.millis() / small.millis();
         double memory = large.megabytes() / small.megabytes();
-        System.out.printf(Locale.ROOT, "| %s | %,d to %,d | %s | %.1f | %.1f | %.1f | %.1f |%n", shape, shape.large() / FACTOR, shape.large(), work, large.millis(), time, large.megabytes(), memory);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %,d to %,d | %s | %.1f | %.1f | %.1f | %.1f |%n",
+                shape,
+                shape.large() / FACTOR,
+                shape.large(),
+                work,
+                large.millis(),
+                time,
+                large.megabytes(),
+                memory);
         return time <= MOST && memory <= MOST;
     }
 
@@ -67,9 +78,15 @@ final class ScalingSection {
         byte[] bytes = plan.toBytes();
         return switch (work) {
             case SQL ->
-                () -> new SqlGenerator(DuckDbDialect.INSTANCE).query(PlanReader.read(bytes).bind(Map.of(), Instant.EPOCH).roots().get(0), read -> {
-                    throw new IllegalStateException("these plans hold their rows");
-                });
+                () -> new SqlGenerator(DuckDbDialect.INSTANCE)
+                        .query(
+                                PlanReader.read(bytes)
+                                        .bind(Map.of(), Instant.EPOCH)
+                                        .roots()
+                                        .get(0),
+                                read -> {
+                                    throw new IllegalStateException("these plans hold their rows");
+                                });
             case EXPLAIN -> () -> TextTree.lines(Steps.of(PlanReader.inspect(bytes, TableSchemas.NONE)));
             case WRITE -> plan::toBytes;
         };
@@ -81,6 +98,8 @@ final class ScalingSection {
         for (int i = 0; i < times; i++) {
             work.get();
         }
-        return new Cost((THREADS.getCurrentThreadCpuTime() - nanos) / 1e6 / times, (THREADS.getCurrentThreadAllocatedBytes() - bytes) / 1e6 / times);
+        return new Cost(
+                (THREADS.getCurrentThreadCpuTime() - nanos) / 1e6 / times,
+                (THREADS.getCurrentThreadAllocatedBytes() - bytes) / 1e6 / times);
     }
 }

@@ -1,12 +1,11 @@
 package dev.ferry.tests.fuzz;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import com.sun.management.ThreadMXBean;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.read.TableSchemas;
 import dev.ferry.plans.write.Converter;
+import dev.ferry.tests.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -19,7 +18,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What Jazzer calls. An input is a plan file as it is, or a recipe: a mark, the number of a seed, and a number for each
@@ -29,6 +30,9 @@ public final class FuzzTarget {
     /** No protobuf message and no JSON starts with it. */
     private static final byte RECIPE = 0x07;
 
+    /** Where {@code tests/run} has Jazzer keep the inputs that reached something new. */
+    private static final Path CORPUS = Project.root().resolve("tests/target/fuzz/corpus");
+
     private static final int MAX_EDITS = 8;
 
     /** Most changes to a file's bytes end at decoding, so a few such seeds are enough. */
@@ -37,7 +41,7 @@ public final class FuzzTarget {
     private static final Duration TOO_SLOW = Duration.ofSeconds(5);
     private static final long TOO_MANY_BYTES = 1L << 30;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    
+
     private static final Map<Stages.Reached, Long> REACHED = new EnumMap<>(Stages.Reached.class);
 
     /** By kind of fault, the length of the shortest plan that has it. */
@@ -51,9 +55,9 @@ public final class FuzzTarget {
         List<byte[]> seeds = Seeds.all();
         mutator = new Mutator(seeds);
         for (int i = 0; i < seeds.size(); i++) {
-            Files.write(Fuzz.CORPUS.resolve("recipe-" + i), new byte[] {RECIPE, (byte) (i >> 8), (byte) i});
+            Files.write(CORPUS.resolve("recipe-" + i), new byte[] {RECIPE, (byte) (i >> 8), (byte) i});
             if (i % RECIPES_PER_FILE == 0) {
-                Files.write(Fuzz.CORPUS.resolve("file-" + i), file(seeds.get(i), i / RECIPES_PER_FILE % 2 == 0));
+                Files.write(CORPUS.resolve("file-" + i), file(seeds.get(i), i / RECIPES_PER_FILE % 2 == 0));
             }
         }
     }
@@ -89,8 +93,10 @@ public final class FuzzTarget {
         Stages.Reached reached = Stages.run(plan);
         if (THREADS.getCurrentThreadCpuTime() - time > TOO_SLOW.toNanos()
                 || THREADS.getCurrentThreadAllocatedBytes() - bytes > TOO_MANY_BYTES) {
-            if (!second) { return withinBounds(plan, true); }
- throw new AssertionError("a small plan took more than " + TOO_SLOW + " or " + TOO_MANY_BYTES + " bytes");
+            if (!second) {
+                return withinBounds(plan, true);
+            }
+            throw new AssertionError("a small plan took more than " + TOO_SLOW + " or " + TOO_MANY_BYTES + " bytes");
         }
         return reached;
     }
@@ -109,7 +115,7 @@ public final class FuzzTarget {
         }
         if (FINDINGS.merge(kind, plan.length, Math::min) == plan.length) {
             try {
-                Path findings = Files.createDirectories(Fuzz.CORPUS.resolveSibling("findings"));
+                Path findings = Files.createDirectories(CORPUS.resolveSibling("findings"));
                 Files.write(findings.resolve(kind + ".proto"), plan);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -119,11 +125,12 @@ public final class FuzzTarget {
 
     public static void fuzzerTearDown() {
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-        System.err.println("CPU seconds: " + cpu.toSeconds() + ", inputs: " + REACHED + ", findings: " + FINDINGS.keySet());
+        System.err.println(
+                "CPU seconds: " + cpu.toSeconds() + ", inputs: " + REACHED + ", findings: " + FINDINGS.keySet());
         if (!FINDINGS.isEmpty()) {
-            System.err.println("The plans are in " + Fuzz.CORPUS.resolveSibling("findings"));
- // This runs in a shutdown hook, where an exit would wait forever.
- Runtime.getRuntime().halt(1);
+            System.err.println("The plans are in " + CORPUS.resolveSibling("findings"));
+            // This runs in a shutdown hook, where an exit would wait forever.
+            Runtime.getRuntime().halt(1);
         }
     }
 }

@@ -30,11 +30,16 @@ class LargePlansTest {
     private static final List<String> ENGINES = List.of("duckdb", "calcite");
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"SEMI_JOINS", "ROWS"}) void runs(Shape shape) {
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"SEMI_JOINS", "ROWS"})
+    void runs(Shape shape) {
         byte[] plan = shape.plan(shape.large()).toBytes();
         for (String engine : ENGINES) {
             try (Session session = Session.builder().engine(engine).open()) {
-                assertThat(rows(session, plan)).as(engine).containsExactlyInAnyOrderElementsOf(shape.answer(shape.large()));
+                assertThat(rows(session, plan))
+                        .as(engine)
+                        .containsExactlyInAnyOrderElementsOf(shape.answer(shape.large()));
             }
         }
     }
@@ -45,8 +50,13 @@ class LargePlansTest {
         Plan wide = Shape.COLUMNS.plan(10_000);
         Rel table = wide.relations().get(wide.relations().size() - 1);
         List<Long> row = IntStream.range(0, 10_000).mapToObj(Long::valueOf).toList();
-        Files.write(folder.resolve("wide.csv"), List.of(String.join(",", table.schema().names()), row.stream().map(String::valueOf).collect(Collectors.joining(","))));
-        byte[] plan = Plan.of(new Rel.Read(new Source.Table(List.of("wide")), table.schema())).toBytes();
+        Files.write(
+                folder.resolve("wide.csv"),
+                List.of(
+                        String.join(",", table.schema().names()),
+                        row.stream().map(String::valueOf).collect(Collectors.joining(","))));
+        byte[] plan = Plan.of(new Rel.Read(new Source.Table(List.of("wide")), table.schema()))
+                .toBytes();
         try (Session session = Session.builder().engine(engine).data(folder).open()) {
             assertThat(rows(session, plan)).containsExactly(row);
         }
@@ -54,7 +64,8 @@ class LargePlansTest {
 
     @Test
     void theJsonOfADeepPlanGrowsInStepWithIt() {
-        byte[] json = PlanWriter.toJson(Shape.FILTERS.plan(5000), Target.DEFAULT).getBytes(StandardCharsets.UTF_8);
+        byte[] json =
+                PlanWriter.toJson(Shape.FILTERS.plan(5000), Target.DEFAULT).getBytes(StandardCharsets.UTF_8);
         assertThat(json).hasSizeLessThan(5000 * 1000);
         assertThat(PlanReader.read(json).relations()).hasSize(5001);
     }
@@ -63,7 +74,9 @@ class LargePlansTest {
         List<List<Long>> rows = new ArrayList<>();
         try (Result result = session.run(session.read(plan))) {
             for (Row row : result) {
-                rows.add(IntStream.range(0, row.schema().size()).mapToObj(i -> (Long) row.get(i)).toList());
+                rows.add(IntStream.range(0, row.schema().size())
+                        .mapToObj(i -> (Long) row.get(i))
+                        .toList());
             }
         }
         return rows;

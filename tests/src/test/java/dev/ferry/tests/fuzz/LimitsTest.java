@@ -27,7 +27,9 @@ class LimitsTest {
         SoftAssertions.assertSoftly(all -> {
             for (SmallHeap.Outcome outcome : outcomes) {
                 Excess excess = Excess.valueOf(outcome.file().replaceFirst("\\..*", ""));
-                all.assertThat(outcome.text()).as("%s %s", outcome.command(), outcome.file()).contains(excess.refusal());
+                all.assertThat(outcome.text())
+                        .as("%s %s", outcome.command(), outcome.file())
+                        .contains(excess.refusal());
                 // A plan with faults is explained, and they are listed.
                 if (!outcome.command().equals("explain") || outcome.exit() != 0) {
                     all.assertThat(outcome.exit()).as("%s", outcome).isEqualTo(excess == Excess.CYCLE ? 3 : 4);

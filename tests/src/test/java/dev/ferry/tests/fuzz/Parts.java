@@ -25,9 +25,30 @@ final class Parts {
             List.of(0.0, -0.0, 0.5, Double.NaN, Double.NEGATIVE_INFINITY, Double.MAX_VALUE, Double.MIN_VALUE);
     private static final List<String> PRODUCERS = List.of("", "DuckDB", "datafusion", "isthmus", "ibis", "gluten");
     private static final List<String> TEXTS = List.of(
-            "", "'", "\"", "\\", "\0", "$0", "%_\\", "(", "[a-", "(?<", "\\p{", "a{9999999999}", "\uD83D\uDE00", "%Y-%", "year", "gi", "+99:99", "2020-02-30", "1e999999999", "P1Y");
+            "",
+            "'",
+            "\"",
+            "\\",
+            "\0",
+            "$0",
+            "%_\\",
+            "(",
+            "[a-",
+            "(?<",
+            "\\p{",
+            "a{9999999999}",
+            "\uD83D\uDE00",
+            "%Y-%",
+            "year",
+            "gi",
+            "+99:99",
+            "2020-02-30",
+            "1e999999999",
+            "P1Y");
     private static final List<String> FUNCTIONS = Stream.concat(
-                    Catalog.all().stream().map(signature -> signature.id().name()).distinct(),
+                    Catalog.all().stream()
+                            .map(signature -> signature.id().name())
+                            .distinct(),
                     Stream.of("""
                         || stddev var_pop approx_median date_part dayofweek log substr regex_imatch regexp_like \
                         ~~ like_escape ilike add:opt_i32_i32 divide:opt_opt_dec_dec :""".split(" ", -1)))
@@ -80,7 +101,8 @@ final class Parts {
         if (seen.containsKey(field) && random.nextBoolean()) {
             return pick(seen.get(field), random);
         }
-        long number = random.nextInt(3) == 0 ? pick(NUMBERS, random) : random.nextLong(-1, random.nextBoolean() ? 3 : 40);
+        long number =
+                random.nextInt(3) == 0 ? pick(NUMBERS, random) : random.nextLong(-1, random.nextBoolean() ? 3 : 40);
         return switch (field.getJavaType()) {
             case MESSAGE -> message(field.getMessageType(), random, depth);
             case INT -> Integer.valueOf((int) number);

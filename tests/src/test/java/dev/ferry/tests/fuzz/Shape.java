@@ -65,8 +65,15 @@ public enum Shape {
                     default -> filter(input, i);
                 });
             case SEMI_JOINS ->
-                chain(size, (input, i) -> new Rel.Join(input, table(2, 1), JoinType.LEFT_SEMI, Catalog.call("equal", column(input, 0), new Expr.Column(2, value.type()))));
-            case UNIONS -> chain(size, (input, i) -> new Rel.SetOp(SetOperation.UNION_DISTINCT, List.of(input, table(4, 2))));
+                chain(
+                        size,
+                        (input, i) -> new Rel.Join(
+                                input,
+                                table(2, 1),
+                                JoinType.LEFT_SEMI,
+                                Catalog.call("equal", column(input, 0), new Expr.Column(2, value.type()))));
+            case UNIONS ->
+                chain(size, (input, i) -> new Rel.SetOp(SetOperation.UNION_DISTINCT, List.of(input, table(4, 2))));
             case NESTED_CALLS -> {
                 Expr sum = value;
                 for (int i = 0; i < size; i++) {
@@ -78,10 +85,16 @@ public enum Shape {
                 Rel wide = table(2, size);
                 yield sort(filter(new Rel.Project(wide, several(size, i -> plus(column(wide, i), i))), 0), 0);
             }
-            case MEASURES -> new Rel.Aggregate(table, List.of(), several(size, i -> new Measure(Catalog.call("max", plus(value, i)))));
+            case MEASURES ->
+                new Rel.Aggregate(
+                        table, List.of(), several(size, i -> new Measure(Catalog.call("max", plus(value, i)))));
             case IN_NUMBERS -> new Rel.Filter(table, new Expr.InList(value, several(size, i -> number(20L * i))));
             case IN_TEXTS ->
-                new Rel.Filter(table, new Expr.InList(new Expr.Cast(value, Type.STRING, false), several(size, i -> Expr.Literal.of(Long.toString(20L * i)))));
+                new Rel.Filter(
+                        table,
+                        new Expr.InList(
+                                new Expr.Cast(value, Type.STRING, false),
+                                several(size, i -> Expr.Literal.of(Long.toString(20L * i)))));
             case ROWS -> {
                 Rel rows = table(size, 1);
                 yield new Rel.Aggregate(rows, List.of(), List.of(new Measure(Catalog.call("sum", column(rows, 0)))));
@@ -130,7 +143,8 @@ public enum Shape {
     }
 
     private static Rel aggregate(Rel input) {
-        return new Rel.Aggregate(input, List.of(column(input, 0)), List.of(new Measure(Catalog.call("sum", column(input, 1)))));
+        return new Rel.Aggregate(
+                input, List.of(column(input, 0)), List.of(new Measure(Catalog.call("sum", column(input, 1)))));
     }
 
     private static Rel table(int rows, int width) {

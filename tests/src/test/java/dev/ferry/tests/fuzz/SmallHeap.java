@@ -4,7 +4,6 @@ import dev.ferry.cli.InProcess;
 import dev.ferry.tests.Project;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +20,15 @@ public final class SmallHeap {
 
     /** The command that starts a class in such a JVM. Running out of memory ends it, even if the error is caught. */
     public static List<String> java(Class<?> main) {
-        return new ArrayList<>(List.of(Project.java(), "@" + Project.root().resolve("bin/jvm.options"), "-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"), main.getName()));
+        return new ArrayList<>(List.of(
+                Project.java(),
+                "@" + Project.root().resolve("bin/jvm.options"),
+                "-Xmx256m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
     }
 
     static List<Outcome> run(List<Path> files) throws IOException, InterruptedException {
@@ -43,10 +50,20 @@ public final class SmallHeap {
             for (String command : COMMANDS) {
                 Tail out = new Tail();
                 InProcess.Ended ended = command.equals("convert")
-                        ? InProcess.ferry(out, command, file, "--target=newest", "--output=" + file + (file.endsWith(".json") ? ".proto" : ".json"))
+                        ? InProcess.ferry(
+                                out,
+                                command,
+                                file,
+                                "--target=newest",
+                                "--output=" + file + (file.endsWith(".json") ? ".proto" : ".json"))
                         : InProcess.ferry(out, command, file);
                 String text = ended.err().isEmpty() ? out.toString(StandardCharsets.UTF_8) : ended.err();
-                System.out.println(String.join("\t", Path.of(file).getFileName().toString(), command, Integer.toString(ended.exit()), text.replaceAll("[^ -~]", " ")));
+                System.out.println(String.join(
+                        "\t",
+                        Path.of(file).getFileName().toString(),
+                        command,
+                        Integer.toString(ended.exit()),
+                        text.replaceAll("[^ -~]", " ")));
             }
         }
     }

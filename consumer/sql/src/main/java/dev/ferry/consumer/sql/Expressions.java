@@ -194,7 +194,8 @@ final class Expressions implements Expr.Visitor<Sql> {
             nullOnNulls &= argument.isNullOnNulls();
             arguments.add(argument);
         }
-        Sql result = statement.counted(CallSite.write(dialect, call, arguments, CallSite.Rows.NONE, condition), arguments)
+        Sql result = statement
+                .counted(CallSite.write(dialect, call, arguments, CallSite.Rows.NONE, condition), arguments)
                 .nullOnNulls(nullOnNulls);
         String urn = call.function().urn();
         return urn.equals(BOOLEAN) || urn.equals(COMPARISON) ? result : result.with(Sql.Trait.FALLIBLE);

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.sql;
 
+import dev.ferry.plans.types.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Map;
 public final class Labels {
     private final Map<String, Integer> lastSuffix = new HashMap<>();
 
-    /** The names, changed only where one is empty, holds NUL or equals an earlier one when case is ignored. */
+    /** The names, changed only where one is empty, is not Unicode, holds NUL or equals an earlier one when case is ignored. */
     public static List<String> distinct(List<String> names) {
         Labels labels = new Labels();
         List<String> result = new ArrayList<>(names.size());
@@ -21,7 +22,7 @@ public final class Labels {
     }
 
     String claim(String name) {
-        String base = name.isEmpty() ? "column" : name.replace('\0', '_');
+        String base = name.isEmpty() || !Values.isUnicode(name) ? "column" : name.replace('\0', '_');
         String key = base.toLowerCase(Locale.ROOT);
         Integer last = lastSuffix.putIfAbsent(key, 1);
         if (last == null) {

@@ -1,14 +1,11 @@
 package dev.ferry.consumer.sql;
-import dev.ferry.plans.Heap;
 
-import dev.ferry.plans.FerryException;
+import dev.ferry.plans.Heap;
 
 /** Collects the text of one statement. */
 final class Printer {
     /** Deeper queries are indented no further, so that the text grows in step with the plan. */
     private static final int MAX_INDENT = 12;
-
-    
 
     /** A lambda's parameter, numbered when it is first printed. */
     static final class Variable implements Printable {
@@ -27,9 +24,11 @@ final class Printer {
     private int depth;
     private int variables;
 
-    static void checkLength(long characters) { Heap.requireText(characters, "the plan's SQL"); }
+    static void checkLength(long characters) {
+        Heap.requireText(characters, "the plan's SQL");
+    }
 
-Printer append(String piece) {
+    Printer append(String piece) {
         checkLength((long) text.length() + piece.length());
         text.append(piece);
         return this;

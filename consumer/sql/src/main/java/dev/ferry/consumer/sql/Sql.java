@@ -67,7 +67,7 @@ public final class Sql {
             }
         }
         Printer.checkLength(total);
-this.length = total;
+        this.length = total;
     }
 
     private Sql(Sql other) {

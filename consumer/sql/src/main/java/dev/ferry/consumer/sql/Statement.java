@@ -23,7 +23,7 @@ final class Statement {
     private final IdentityHashMap<Rel.Shared, SharedTable> sharedTables = new IdentityHashMap<>();
     private final List<Sql> definitions = new ArrayList<>();
     private int aliases;
-private long length;
+    private long length;
 
     private record SharedTable(String name, Select.Table table) {}
 
@@ -35,7 +35,9 @@ private long length;
     /** Counts what a call or a cast adds to its operands, so that too much SQL is refused before it is all built. */
     Sql counted(Sql result, List<Sql> operands) {
         length += result.length();
-        for (Sql operand : operands) { length -= Math.min(operand.length(), result.length()); }
+        for (Sql operand : operands) {
+            length -= Math.min(operand.length(), result.length());
+        }
         Printer.checkLength(length);
         return result;
     }

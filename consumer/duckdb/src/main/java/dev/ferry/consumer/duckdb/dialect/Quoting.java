@@ -1,10 +1,11 @@
 package dev.ferry.consumer.duckdb.dialect;
 
+import dev.ferry.plans.Controls;
 import dev.ferry.plans.FerryException;
-import java.util.ArrayList;
-import java.util.List;
+import dev.ferry.plans.Heap;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Keeps names and text from being read as SQL. */
 final class Quoting {
@@ -43,21 +44,20 @@ final class Quoting {
 
     /** Control characters are spelled out: NUL would end the statement, and others would act on a terminal. */
     static String text(String value) {
-        List<String> pieces = new ArrayList<>();
-        int start = 0;
-        for (int i = 0; i < value.length(); i++) {
-            if (Character.isISOControl(value.charAt(i))) {
-                if (i > start) {
-                    pieces.add(quoted(value.substring(start, i)));
-                }
-                pieces.add("chr(" + (int) value.charAt(i) + ")");
-                start = i + 1;
+        StringJoiner pieces = new StringJoiner(", ", "concat(", ")");
+        for (int start = 0, end; start < value.length(); start = end) {
+            end = start + 1;
+            boolean control = Controls.isControl(value.charAt(start));
+            while (!control && end < value.length() && !Controls.isControl(value.charAt(end))) {
+                end++;
             }
+            String piece = control ? "chr(" + (int) value.charAt(start) + ")" : quoted(value.substring(start, end));
+            if (end - start == value.length()) {
+                return piece;
+            }
+            Heap.requireText(pieces.add(piece).length(), "the plan's SQL");
         }
-        if (start < value.length() || pieces.isEmpty()) {
-            pieces.add(quoted(value.substring(start)));
-        }
-        return pieces.size() == 1 ? pieces.get(0) : "concat(" + String.join(", ", pieces) + ")";
+        return value.isEmpty() ? "''" : pieces.toString();
     }
 
     private static String quoted(String text) {
