@@ -1,59 +1,43 @@
 # shellcheck shell=sh
-# The slow part of bin/ferry, which reads this file when it needs a build or a class-data archive.
-# Each build is a folder of its own under $cache, so a running Ferry and a plain `mvn` never disturb each other.
+# prepare.sh ROOT JAVA SPARK: makes what the cache lacks. bin/ferry runs it, under the cache's lock.
+# A part counts only once its last step, a rename, is done. So a run that is killed leaves nothing that is used.
+set -eu
+root=$1 java=$2 spark=$3
+# shellcheck source=bin/cache.sh
+. "$root/bin/cache.sh"
 
-prepare() {
-    if ! mkdir -p "$cache" || [ ! -w "$cache" ]; then
-        say "not allowed: Ferry has to be built, but $cache cannot be written"
-        exit 6
-    fi
-    lock
-    # Another run may have done the work while this one waited.
-    find_build || make_build
-    [ -f "$build/$jvm.jsa" ] || make_archive
-    ! $spark || [ -d "$build/spark" ] || fetch_spark
-    rm -f "$cache/lock"
-    trap - EXIT HUP INT TERM
+trap 'exit 129' HUP
+trap 'exit 130' INT
+trap 'exit 143' TERM
+
+# need_maven REASON
+need_maven() {
+    command -v "${MVN:-mvn}" >/dev/null ||
+        fail 5 "missing input: $1, but there is no ${MVN:-mvn}; install Maven 3.8 or later"
 }
 
-# The lock is a symbolic link to its holder's process id, which is made in one step.
-lock() {
-    told=false
-    until ln -s $$ "$cache/lock" 2>/dev/null; do
-        holder=$(readlink "$cache/lock") || holder=
-        if [ -n "$holder" ] && ! kill -0 "$holder" 2>/dev/null; then
-            [ "$(readlink "$cache/lock")" != "$holder" ] || rm -f "$cache/lock"
-        else
-            $told || say "waiting for another run to finish building"
-            told=true
-            sleep 1
-        fi
-    done
-    trap 'rm -f "$cache/lock"' EXIT
-    trap 'exit 129' HUP
-    trap 'exit 130' INT
-    trap 'exit 143' TERM
+# maven FOLDER ARGUMENT...
+maven() (
+    cd "$1" && shift && "${MVN:-mvn}" -B -q -am -Dmaven.test.skip=true "$@" package
+) >"$cache/build.log" 2>&1
+
+# fail_with_log CODE MESSAGE
+fail_with_log() {
+    say "$2; the log is $cache/build.log, which ends:"
+    tail -n 20 "$cache/build.log" >&2
+    exit "$1"
 }
 
-make_build() {
-    if ! command -v "${MVN:-mvn}" >/dev/null; then
-        say "missing input: Ferry has to be built, but there is no ${MVN:-mvn}; install Maven 3.8 or later"
-        exit 5
-    fi
+# Each build is a folder of its own, so a running Ferry and a plain `mvn` never disturb each other.
+build_clone() {
+    need_maven "Ferry has to be built"
     say "building with Maven (on first use, and when the sources have changed)"
     previous=${build:-}
     build=$(mktemp -d "$cache/build.XXXXXX")
     : >"$build/began"
-    if ! (
-        cd "$root" &&
-            "${MVN:-mvn}" -B -q -pl cli -am -Dmaven.test.skip=true "-Dferry.launcher=$build" package &&
-            cp cli/target/ferry.jar "$build/" &&
-            "$java" -cp "$build/ferry.jar" dev.ferry.cli.UnpackDuckDb "$build/lib"
-    ) </dev/null >"$cache/build.log" 2>&1; then
+    if ! maven "$root" -pl cli "-Dferry.launcher=$build" || ! cp "$root/cli/target/ferry.jar" "$build/lib/"; then
         rm -rf "$build"
-        say "internal error: the build failed; its log is $cache/build.log, which ends:"
-        tail -n 20 "$cache/build.log" >&2
-        exit 70
+        fail_with_log 70 "internal error: the build failed"
     fi
     printf '%s\n' "${build##*/}" >"$cache/next"
     mv -f "$cache/next" "$cache/current"
@@ -61,32 +45,65 @@ make_build() {
     for old in "$cache"/build.??????; do
         [ "$old" = "$build" ] || [ "$old" = "$previous" ] || rm -rf "$old"
     done
+    find_folders
 }
 
+# prune NAMER FOLDER...: deletes each folder that is a week old and whose origin would now get another name.
+prune() {
+    namer=$1
+    shift
+    for old; do
+        if [ -n "$(find "$old/origin" -mtime +6 2>/dev/null)" ]; then
+            $namer "$(cat "$old/origin")"
+            [ "$name" = "${old##*/}" ] || rm -rf "$old"
+        fi
+    done
+}
+
+# Unpacks DuckDB's library, and archives the classes that a typical run loads.
+make_start() {
+    mkdir "$start" && printf '%s\n' "$java" >"$start/origin" &&
+        ln -s "$lib"/*.jar "$start/" &&
+        # Java would follow a link to this one, and take the others from where it leads.
+        rm "$start/ferry.jar" && cp "$lib/ferry.jar" "$start/" &&
+        "$java" "@$root/bin/jvm.options" -cp "$start/ferry.jar" dev.ferry.cli.launcher.UnpackDuckDb "$start" &&
+        "$java" "@$root/bin/jvm.options" "-XX:DumpLoadedClassList=$start/classes.txt" -jar "$start/ferry.jar" \
+            run "$root/plans/examples/topfilms/topfilms.proto" &&
+        "$java" "@$root/bin/jvm.options" -Xshare:dump "-XX:SharedClassListFile=$start/classes.txt" \
+            "-XX:SharedArchiveFile=$start/next.jsa" -cp "$start/ferry.jar" &&
+        mv -f "$start/next.jsa" "$start/classes.jsa"
+}
+
+# The engine is compiled against Spark, so an archive has only its sources.
 fetch_spark() {
+    need_maven "Spark has to be fetched"
     say "building the Spark engine with Maven (on its first use, this fetches about 250 MB)"
-    rm -rf "$build/spark.next"
-    if ! (
-        cd "$root" && "${MVN:-mvn}" -B -q -Pspark -pl consumer/spark -am -Dmaven.test.skip=true \
-            "-Dferry.spark.folder=$build/spark.next" package
-    ) </dev/null >"$cache/build.log" 2>&1; then
-        say "missing input: Spark could not be fetched or built; the log is $cache/build.log, which ends:"
-        tail -n 20 "$cache/build.log" >&2
-        exit 5
+    rm -rf "$build/spark.next" "$build/sources"
+    sources=$root
+    if ! $clone; then
+        sources=$build/sources
+        # The copy of a read-only folder is read-only.
+        cp -R "$lib/sources" "$sources" && chmod -R u+w "$sources" || exit $UNWRITABLE
     fi
+    maven "$sources" -Pspark -pl consumer/spark "-Dferry.spark.folder=$build/spark.next" ||
+        fail_with_log 5 "missing input: Spark could not be fetched or built"
+    rm -rf "$build/sources"
     mv "$build/spark.next" "$build/spark"
 }
 
-# Records the classes that a typical run loads. Where that fails, an empty archive stands in, which Java ignores.
-make_archive() {
-    {
-        "$java" "@$root/bin/jvm.options" "-XX:DumpLoadedClassList=$build/classes.txt" -jar "$build/ferry.jar" \
-            run "$root/plans/examples/topfilms/topfilms.proto" &&
-            "$java" "@$root/bin/jvm.options" -Xshare:dump "-XX:SharedClassListFile=$build/classes.txt" \
-                "-XX:SharedArchiveFile=$build/next.jsa" -cp "$build/ferry.jar"
-    } </dev/null >"$cache/archive.log" 2>&1 || {
-        rm -f "$build/next.jsa"
-        : >"$build/next.jsa"
-    }
-    mv -f "$build/next.jsa" "$build/$jvm.jsa"
-}
+find_cache || exit $UNWRITABLE
+# Another run may have done the work while this one waited.
+{ find_folders && is_built; } || build_clone
+if ! $clone && [ ! -s "$build/origin" ]; then
+    prune build_name "$cache"/build.*
+    { mkdir -p "$build" && printf '%s\n' "$root" >"$build/origin"; } 2>/dev/null || exit $UNWRITABLE
+fi
+if ! has_start; then
+    prune start_name "$build"/start.*
+    rm -rf "$start" "$start.failed"
+    # Where it fails, as on a full disk or one that runs no programs, Ferry starts from $lib.
+    { make_start >"$start.log" 2>&1 || { rm -rf "$start" && mv "$start.log" "$start.failed"; }; } 2>/dev/null ||
+        exit $UNWRITABLE
+    rm -f "$start.log"
+fi
+! $spark || [ -d "$build/spark" ] || fetch_spark

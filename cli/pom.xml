@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>ferry-cli</artifactId>
+  <name>Ferry command line</name>
   <description>The ferry and run-plan commands</description>
+
+  <properties>
+    <ferry.module>dev.ferry.cli</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -78,9 +83,7 @@
             <manifest>
               <mainClass>dev.ferry.cli.Ferry</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
               <useUniqueVersions>false</useUniqueVersions>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

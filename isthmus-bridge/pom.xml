@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>ferry-isthmus-bridge</artifactId>
+  <name>Ferry SQL and RelNode bridge</name>
   <description>Compiles SQL to plans, and converts plans to and from Calcite's RelNode</description>
+
+  <properties>
+    <ferry.module>dev.ferry.isthmus</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>ferry-plans</artifactId>
+  <name>Ferry plans</name>
   <description>The typed plan model, the function catalog, and reading and writing of plan files</description>
+
+  <properties>
+    <ferry.module>dev.ferry.plans</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

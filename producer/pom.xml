@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>ferry-producer</artifactId>
+  <name>Ferry producer</name>
   <description>Frame, the query builder</description>
+
+  <properties>
+    <ferry.module>dev.ferry.producer</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

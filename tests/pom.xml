@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>ferry-tests</artifactId>
+  <name>Ferry tests</name>
   <description>Round trips across modules and engines, and benchmarks</description>
+
+  <properties>
+    <ferry.module>dev.ferry.tests</ferry.module>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 
   <dependencies>
     <dependency>

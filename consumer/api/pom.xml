@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>ferry-api</artifactId>
+  <name>Ferry API</name>
   <description>Engines, tables, results and access rules</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.api</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>ferry-arrow</artifactId>
+  <name>Ferry Arrow</name>
   <description>Results as Arrow batches and files, and Arrow data as tables</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.arrow</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

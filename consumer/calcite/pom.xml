@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>ferry-calcite</artifactId>
+  <name>Ferry on Calcite</name>
   <description>Runs plans in pure Java, on Apache Calcite</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.calcite</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

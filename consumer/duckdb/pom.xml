@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>ferry-duckdb</artifactId>
+  <name>Ferry on DuckDB</name>
   <description>Runs plans on DuckDB</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.duckdb</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

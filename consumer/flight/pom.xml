@@ -11,9 +11,11 @@
   </parent>
 
   <artifactId>ferry-flight</artifactId>
+  <name>Ferry Flight SQL</name>
   <description>An Arrow Flight SQL server for plans, and its client</description>
 
   <properties>
+    <ferry.module>dev.ferry.consumer.flight</ferry.module>
     <grpc.version>1.71.0</grpc.version>
     <netty.version>4.1.141.Final</netty.version>
   </properties>

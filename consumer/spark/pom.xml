@@ -11,29 +11,15 @@
   </parent>
 
   <artifactId>ferry-spark</artifactId>
+  <name>Ferry on Spark</name>
   <description>The Spark engine</description>
 
   <properties>
+    <ferry.module>dev.ferry.consumer.spark</ferry.module>
     <spark.version>4.3.0</spark.version>
     <!-- The engine with all its jars, for Engines.ENGINE_FOLDER. -->
     <ferry.spark.folder>${project.build.directory}/engine</ferry.spark.folder>
   </properties>
-
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <!-- Spark needs newer ones of these two than the other modules do. -->
-        <groupId>commons-io</groupId>
-        <artifactId>commons-io</artifactId>
-        <version>2.22.0</version>
-      </dependency>
-      <dependency>
-        <groupId>commons-codec</groupId>
-        <artifactId>commons-codec</artifactId>
-        <version>1.22.0</version>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
 
   <dependencies>
     <dependency>

@@ -11,7 +11,12 @@
   </parent>
 
   <artifactId>ferry-sql</artifactId>
+  <name>Ferry SQL generator</name>
   <description>The SQL generator and its dialects</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.sql</ferry.module>
+  </properties>
 
   <dependencies>
     <dependency>

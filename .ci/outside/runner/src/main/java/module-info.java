@@ -1,0 +1,4 @@
+module outside.runner {
+    requires dev.ferry.consumer.api;
+    requires dev.ferry.plans;
+}

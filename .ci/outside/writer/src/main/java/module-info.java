@@ -1,0 +1,4 @@
+module outside.writer {
+    requires dev.ferry.plans;
+    requires dev.ferry.producer;
+}
