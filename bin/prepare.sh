@@ -19,12 +19,12 @@ need_maven() {
 # maven FOLDER ARGUMENT...
 maven() (
     cd "$1" && shift && "${MVN:-mvn}" -B -q -am -Dmaven.test.skip=true "$@" package
-) >"$cache/build.log" 2>&1
+) >"$cache/maven.log" 2>&1
 
 # fail_with_log CODE MESSAGE
 fail_with_log() {
-    say "$2; the log is $cache/build.log, which ends:"
-    tail -n 20 "$cache/build.log" >&2
+    say "$2; the log is $cache/maven.log, which ends:"
+    tail -n 20 "$cache/maven.log" >&2
     exit "$1"
 }
 

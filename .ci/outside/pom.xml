@@ -12,6 +12,7 @@
   <modules>
     <module>writer</module>
     <module>runner</module>
+    <module>calcite</module>
   </modules>
 
   <properties>

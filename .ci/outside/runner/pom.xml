@@ -16,9 +16,5 @@
       <groupId>dev.ferry</groupId>
       <artifactId>ferry-duckdb</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.ferry</groupId>
-      <artifactId>ferry-calcite</artifactId>
-    </dependency>
   </dependencies>
 </project>

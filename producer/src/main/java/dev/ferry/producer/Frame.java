@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A query under construction. It is immutable and needs no engine: each step gives a new frame, and a mistake throws
- * {@link FerryException} from the step that made it.
+ * {@code FerryException} from the step that made it.
  */
 public final class Frame implements PlanSource {
     private final Rel rel;

@@ -73,7 +73,7 @@ public final class Plan {
     /**
      * The plan with literals in place of its parameters and context variables, and its {@link Draws} isolated.
      *
-     * @param values by anchor, of the classes that {@link Kind#valueClass()} names; they override the plan's own
+     * @param values by anchor, of the classes that {@code Kind.valueClass()} names; they override the plan's own
      */
     public Plan bind(Map<Integer, ? extends @Nullable Object> values, Instant now) {
         return DeepStack.call(() -> new Binder(this, values, now).bound(paths));

@@ -90,7 +90,7 @@ public final class SessionBuilder {
         return add(name, () -> TableFinder.at(location));
     }
 
-    /** A table of these rows, whose values have the classes that {@link Kind#valueClass()} names. */
+    /** A table of these rows, whose values have the classes that {@code Kind.valueClass()} names. */
     public SessionBuilder table(String name, Schema schema, List<? extends List<?>> rows) {
         Type rowType = Type.struct(schema.nullable());
         List<List<@Nullable Object>> copy = new ArrayList<>(rows.size());

@@ -24,7 +24,7 @@ public final class Arrow {
         return new ResultReader(result, allocator);
     }
 
-    /** A copy of one batch, for {@link SessionBuilder#table(String, ArrowTable)}. */
+    /** A copy of one batch, for {@code SessionBuilder.table(name, arrowTable)}. */
     public static ArrowTable table(VectorSchemaRoot batch) {
         return copy(batch, new DictionaryProvider.MapDictionaryProvider(), ArrowStreamWriter::writeBatch);
     }

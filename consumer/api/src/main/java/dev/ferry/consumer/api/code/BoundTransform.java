@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BoundTransform(String name, Schema input, List<Integer> keys, Schema output, PartitionTransform code)
         implements Serializable {
-    /** The output, from rows that are sorted by {@link Rel.Transform#sortKeys}. It holds one partition at a time.
+    /** The output, from rows that are sorted by {@code Rel.Transform.sortKeys}. It holds one partition at a time.
      * The supplier gives null after its last row, and is the caller's to close. */
     public Cursor over(Supplier<@Nullable Object @Nullable []> sorted) {
         return new Partitions(this, sorted);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface ScalarFunction extends Serializable {
-    /** Nulls are passed too. Values have the classes that {@link Kind#valueClass()} names. */
+    /** Nulls are passed too. Values have the classes that {@code Kind.valueClass()} names. */
     @Nullable
     Object apply(List<@Nullable Object> arguments) throws Exception;
 }
