@@ -33,16 +33,10 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <!-- For its table of character widths. Its module requires jline-native, so that stays. -->
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
       <version>4.6.0</version>
-      <exclusions>
-        <!-- Only its table of character widths is used. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>jline-native</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>
