@@ -4,6 +4,8 @@ import java.util.HexFormat;
 
 /** The characters that act on a terminal or a page, and are not shown by it: controls, and changes of direction. */
 public final class Controls {
+    public static final int LONGEST_ESCAPE = 6;
+
     private Controls() {}
 
     public static boolean isControl(char c) {

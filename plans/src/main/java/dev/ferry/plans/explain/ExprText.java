@@ -1,5 +1,6 @@
 package dev.ferry.plans.explain;
 
+import dev.ferry.plans.Controls;
 import dev.ferry.plans.Heap;
 import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.catalog.UserFunctions;
@@ -81,11 +82,19 @@ final class ExprText {
             if (part instanceof Text inner) {
                 print(inner, printed);
             } else {
-                String piece = part.toString();
-                count(piece.length());
-                printed.append(piece);
+                printed.append(counted(part.toString()));
             }
         }
+    }
+
+    /** A control character counts as long as its escape. */
+    String counted(String piece) {
+        int characters = piece.length();
+        for (int i = 0; i < piece.length(); i++) {
+            characters += Controls.isControl(piece.charAt(i)) ? Controls.LONGEST_ESCAPE - 1 : 0;
+        }
+        count(characters);
+        return piece;
     }
 
     /** Refuses an explanation that grows too long, as one that repeats a long name can. */

@@ -28,7 +28,7 @@ final class RelText implements Rel.Visitor<String> {
 
     @Override
     public String read(Rel.Read read) {
-        return read.source().toString();
+        return text.counted(read.source().toString());
     }
 
     @Override

@@ -78,7 +78,7 @@ public final class Steps {
             parts.push(relation.accept(describer));
             relation = relation.inputs().isEmpty() ? null : relation.inputs().get(0);
         }
-        parts.push(counted(outline.note()));
+        parts.push(text.counted(outline.note()));
         return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("; "));
     }
 
@@ -97,12 +97,7 @@ public final class Steps {
         List<String> names = ColumnNames.of(schema, outline.kind().equals("root"));
         return IntStream.range(0, schema.size())
                 .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i)))
-                .map(this::counted)
+                .map(text::counted)
                 .toList();
-    }
-
-    private String counted(String piece) {
-        text.count(piece.length());
-        return piece;
     }
 }

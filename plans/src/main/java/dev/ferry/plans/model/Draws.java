@@ -13,6 +13,9 @@ import java.util.List;
 public final class Draws extends Rewriter {
     private final boolean all;
 
+    /** Until one is met, no relation need be searched for an outer column. */
+    private boolean outerColumns;
+
     private Draws(boolean all) {
         this.all = all;
     }
@@ -44,6 +47,12 @@ public final class Draws extends Rewriter {
     }
 
     @Override
+    protected Expr replace(Expr expr) {
+        outerColumns |= expr instanceof Expr.OuterColumn;
+        return expr;
+    }
+
+    @Override
     protected Rel replace(Rel relation) {
         List<Expr> uses = of(relation);
         List<Expr> draws = uses.stream().distinct().toList();
@@ -70,7 +79,7 @@ public final class Draws extends Rewriter {
                 : rebuilt;
     }
 
-    private static void checkPlace(Rel relation, Expr draw) {
+    private void checkPlace(Rel relation, Expr draw) {
         boolean overOneRow = relation instanceof Rel.Project
                 || relation instanceof Rel.Filter
                 || relation instanceof Rel.Sort
@@ -78,7 +87,7 @@ public final class Draws extends Rewriter {
         boolean inLambda = Walk.expressions(relation.computed()).stream()
                 .filter(Expr.Lambda.class::isInstance)
                 .anyMatch(lambda -> Walk.expressions(List.of(lambda)).stream().anyMatch(Draws::isDraw));
-        if (!overOneRow || inLambda || Walk.readsOuterRow(relation)) {
+        if (!overOneRow || inLambda || (outerColumns && Walk.readsOuterRow(relation))) {
             throw FerryException.unsupported("random() stands in a projection, a filter, a sort or an aggregate, "
                             + "outside lambdas and correlated subqueries; add it as a column first, and use that")
                     .in(draw)

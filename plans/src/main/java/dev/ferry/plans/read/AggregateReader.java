@@ -41,6 +41,8 @@ final class AggregateReader {
         List<Node> listed = dataFusionSets ? List.of() : aggregate.list("grouping_expressions");
         List<Expr> keys = pass.exprs.all(listed, scope);
         List<List<Integer>> sets = groupingSets(listed, keys, scope, dataFusionSets);
+        // Telling the sets apart takes every key once more for each.
+        pass.budget.charge((long) keys.size() * Math.max(0, sets.size() - 1));
         List<Measure> measures = new ArrayList<>();
         List<UnaryOperator<Expr>> finishes = new ArrayList<>();
         for (Node measure : aggregate.list("measures")) {
@@ -88,9 +90,10 @@ final class AggregateReader {
     private static Expr mask(Expr index, List<List<Integer>> sets, int keys) {
         List<Expr.IfThen.Clause> clauses = new ArrayList<>();
         for (List<Integer> set : sets) {
+            Set<Integer> present = Set.copyOf(set);
             long bits = 0;
             for (int key = 0; key < keys; key++) {
-                bits = 2 * bits + (set.contains(key) ? 0 : 1);
+                bits = 2 * bits + (present.contains(key) ? 0 : 1);
             }
             clauses.add(new Expr.IfThen.Clause(
                     Catalog.call("equal", index, Expr.Literal.of(clauses.size())), Expr.Literal.of(bits)));
@@ -103,6 +106,12 @@ final class AggregateReader {
     private List<List<Integer>> groupingSets(List<Node> listed, List<Expr> keys, Scope scope, boolean onlyOld) {
         Map<Message, Integer> positions = new HashMap<>();
 
+        Map<Expr.Column, Integer> columns = new HashMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+            if (keys.get(i) instanceof Expr.Column column) {
+                columns.putIfAbsent(column, i);
+            }
+        }
         List<List<Integer>> sets = new ArrayList<>();
         for (Node grouping : aggregate.list("groupings")) {
             Set<Integer> set = new LinkedHashSet<>(grouping.integers("expression_references"));
@@ -116,12 +125,15 @@ final class AggregateReader {
                 }
                 for (Node expression : grouping.list("grouping_expressions")) {
                     Expr key = pass.exprs.read(expression, scope);
-                    int position = key instanceof Expr.Column && keys.contains(key)
-                            ? keys.indexOf(key)
+                    int position = key instanceof Expr.Column column && columns.containsKey(column)
+                            ? columns.get(column)
                             : positions.getOrDefault(expression.message(), keys.size());
                     if (position == keys.size()) {
                         positions.put(expression.message(), position);
                         keys.add(key);
+                        if (key instanceof Expr.Column column) {
+                            columns.put(column, position);
+                        }
                     }
                     set.add(position);
                 }

@@ -7,7 +7,6 @@ import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.repair.TypeVariations;
 import dev.ferry.plans.types.CommonType;
-import dev.ferry.plans.types.CompoundInterval;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.wire.Node;
@@ -15,31 +14,23 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.Period;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads literals. */
 final class LiteralReader {
-    private static final int MAX_INTERVAL_MONTHS = 120_000;
-    private static final long SECONDS_PER_DAY = 86_400;
-
     private final PlanPass pass;
+    private final TimeLiterals times;
 
     LiteralReader(PlanPass pass) {
         this.pass = pass;
+        this.times = new TimeLiterals(pass);
     }
 
     /** The expected type is a hint for the old literals that do not carry all of theirs. */
@@ -104,19 +95,21 @@ final class LiteralReader {
             case "decimal" -> decimal(literal.child(kind));
             case "uuid" -> uuid(literal.bytes(kind));
             case "date" -> new Expr.Literal(LocalDate.ofEpochDay(literal.integer(kind)), Type.DATE);
-            case "time", "timestamp", "timestamp_tz" -> temporal(oldTimeType(kind, literal), literal.longValue(kind));
-            case "precision_time" -> temporal(Kind.TIME, literal.child(kind));
-            case "precision_timestamp" -> temporal(Kind.TIMESTAMP, literal.child(kind));
-            case "precision_timestamp_tz" -> temporal(Kind.TIMESTAMP_TZ, literal.child(kind));
-            case "interval_year_to_month" -> new Expr.Literal(months(literal.child(kind)), Type.INTERVAL_YEAR);
-            case "interval_day_to_second" -> days(literal.child(kind));
-            case "interval_compound" -> compound(literal.child(kind));
+            case "time", "timestamp", "timestamp_tz" ->
+                TimeLiterals.temporal(oldTimeType(kind, literal), literal.longValue(kind));
+            case "precision_time" -> TimeLiterals.temporal(Kind.TIME, literal.child(kind));
+            case "precision_timestamp" -> TimeLiterals.temporal(Kind.TIMESTAMP, literal.child(kind));
+            case "precision_timestamp_tz" -> TimeLiterals.temporal(Kind.TIMESTAMP_TZ, literal.child(kind));
+            case "interval_year_to_month" ->
+                new Expr.Literal(TimeLiterals.months(literal.child(kind)), Type.INTERVAL_YEAR);
+            case "interval_day_to_second" -> times.days(literal.child(kind));
+            case "interval_compound" -> times.compound(literal.child(kind));
             case "struct" -> struct(all(literal.child(kind).list("fields")));
             case "list" -> list(literal.child(kind));
             case "map" -> map(literal.child(kind));
             case "user_defined" ->
                 throw pass.types.userDefined(literal.child(kind).integer("type_reference"));
-            default -> bareTimestamp(literal, expected);
+            default -> times.bareTimestamp(literal, expected);
         };
     }
 
@@ -184,66 +177,6 @@ final class LiteralReader {
             throw FerryException.invalid("a " + type + " literal has 16 bytes, not " + bytes.size());
         }
         return bytes;
-    }
-
-    private Expr.Literal bareTimestamp(Node literal, @Nullable Type expected) {
-        for (Kind kind : List.of(Kind.TIMESTAMP, Kind.TIMESTAMP_TZ)) {
-            Long value = literal.oldNumber(kind.specName());
-            if (value != null) {
-                return temporal(Type.of(kind, pass.old.bareTimestampPrecision(value, expected, literal)), value);
-            }
-        }
-        throw literal.badChoice("literal_type", "literal");
-    }
-
-    private static Expr.Literal temporal(Kind kind, Node body) {
-        return temporal(Type.of(kind, body.integer("precision")), body.longValue("value"));
-    }
-
-    private static Expr.Literal temporal(Type type, long units) {
-        Duration time = duration(units, type);
-        Object value =
-                switch (type.kind()) {
-                    case TIME -> LocalTime.ofNanoOfDay(time.toNanos());
-                    case TIMESTAMP -> LocalDateTime.ofInstant(Instant.EPOCH.plus(time), ZoneOffset.UTC);
-                    default -> Instant.EPOCH.plus(time);
-                };
-        return new Expr.Literal(value, type);
-    }
-
-    private static Duration duration(long units, Type type) {
-        BigDecimal seconds = BigDecimal.valueOf(units, type.precision());
-        if (seconds.stripTrailingZeros().scale() > 9) {
-            throw FerryException.unsupported("a " + type.label()
-                    + " literal has digits beyond nanoseconds, which no engine of Ferry's can hold");
-        }
-        return Duration.ofSeconds(
-                seconds.longValue(),
-                seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
-    }
-
-    private static Period months(Node interval) {
-        long months = interval.integer("years") * 12L + interval.integer("months");
-        if (Math.abs(months) > MAX_INTERVAL_MONTHS) {
-            throw FerryException.invalid("an interval of " + months + " months is beyond the 10,000 years of its type");
-        }
-        return Period.ofMonths((int) months).normalized();
-    }
-
-    private Expr.Literal days(Node interval) {
-        Type type = Type.intervalDay(pass.old.intervalPrecision(interval));
-        Duration whole = Duration.ofSeconds(interval.integer("days") * SECONDS_PER_DAY + interval.integer("seconds"));
-        return new Expr.Literal(whole.plus(duration(pass.old.intervalSubseconds(interval), type)), type);
-    }
-
-    private Expr.Literal compound(Node interval) {
-        Node months = interval.optional("interval_year_to_month");
-        Node days = interval.optional("interval_day_to_second");
-        Expr.Literal time = days == null ? new Expr.Literal(Duration.ZERO, Type.intervalDay(0)) : days(days);
-        return new Expr.Literal(
-                new CompoundInterval(
-                        months == null ? Period.ZERO : months(months), (Duration) Objects.requireNonNull(time.value())),
-                Type.intervalCompound(time.type().precision()));
     }
 
     private List<Expr> all(List<Node> literals) {

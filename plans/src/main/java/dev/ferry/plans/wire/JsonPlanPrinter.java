@@ -1,20 +1,23 @@
 package dev.ferry.plans.wire;
 
 import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
 import dev.ferry.plans.Controls;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.Heap;
+import java.io.IOException;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Writes a plan message as JSON. */
 public final class JsonPlanPrinter {
     /** Indentation grows with the square of a plan's depth, so a plan that would have more is put on one line. */
     private static final long MAX_INDENTS = 1_000_000;
+
+    /** With the plan itself, and the copies that are made on the way to a file. */
+    private static final int BYTES_PER_CHARACTER = 16;
 
     private JsonPlanPrinter() {}
 
@@ -25,21 +28,48 @@ public final class JsonPlanPrinter {
                             .add(FerryMessages.all())
                             .build());
             try {
-                // Protobuf leaves some controls in a string as they are, and their escapes mean the same.
-                String json = (indents(plan, 0) > MAX_INDENTS ? printer.omittingInsignificantWhitespace() : printer)
-                        .print(plan)
-                        .lines()
-                        .map(line -> Controls.spelled(line) + "\n")
-                        .collect(Collectors.joining());
+                Text text = new Text();
+                (indents(plan, 0) > MAX_INDENTS ? printer.omittingInsignificantWhitespace() : printer)
+                        .appendTo(plan, text);
+                String json = text.json.append('\n').toString();
                 PlanSize.checkBytes(CodedOutputStream.computeStringSizeNoTag(json));
                 return json;
-            } catch (InvalidProtocolBufferException e) {
+            } catch (IOException e) {
                 throw new FerryException(
                         ErrorKind.UNSUPPORTED,
                         "the plan holds an extension message that has no JSON form: " + e.getMessage(),
                         e);
             }
         });
+    }
+
+    /** Protobuf leaves some controls in a string as they are, and their escapes mean the same. */
+    private static final class Text implements Appendable {
+        private final StringBuilder json = new StringBuilder();
+
+        @Override
+        public Text append(CharSequence text) {
+            return append(text, 0, text.length());
+        }
+
+        @Override
+        public Text append(CharSequence text, int start, int end) {
+            for (int i = start; i < end; i++) {
+                append(text.charAt(i));
+            }
+            return this;
+        }
+
+        @Override
+        public Text append(char c) {
+            Heap.require((long) json.length() * BYTES_PER_CHARACTER, "the plan's JSON");
+            if (c != '\n' && Controls.isControl(c)) {
+                json.append(Controls.spelled(String.valueOf(c)));
+            } else {
+                json.append(c);
+            }
+            return this;
+        }
     }
 
     private static long indents(Message message, int depth) {

@@ -29,10 +29,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LargePlansTest {
     private static final List<String> ENGINES = List.of("duckdb", "calcite");
 
+    /** Less those that DuckDB itself takes many seconds to plan. */
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"SEMI_JOINS", "ROWS"})
+            names = {"SEMI_JOINS", "JOINS", "KEYS", "ROWS"})
     void runs(Shape shape) {
         byte[] plan = shape.plan(shape.large()).toBytes();
         for (String engine : ENGINES) {

@@ -9,6 +9,7 @@ import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.SortKey;
+import dev.ferry.plans.model.WindowFrame;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.Collections;
@@ -25,10 +26,15 @@ public enum Shape {
     AGGREGATES(1000),
     MIXED(1000),
     SEMI_JOINS(1000),
+    JOINS(1000),
     UNIONS(1000),
+    WINDOWS(1000),
+    DRAWS(1000),
     NESTED_CALLS(1000),
     COLUMNS(10_000),
     MEASURES(10_000),
+    KEYS(10_000),
+    BRANCHES(10_000),
     IN_NUMBERS(100_000),
     IN_TEXTS(100_000),
     ROWS(100_000);
@@ -64,14 +70,44 @@ public enum Shape {
                     case 3 -> new Rel.Fetch(input, Rel.Fetch.NO_OFFSET, number(3), false);
                     default -> filter(input, i);
                 });
-            case SEMI_JOINS ->
+            case SEMI_JOINS -> chain(size, (input, i) -> join(input, JoinType.LEFT_SEMI));
+            case JOINS ->
                 chain(
                         size,
-                        (input, i) -> new Rel.Join(
+                        (input, i) -> new Rel.Project(join(input, JoinType.INNER), Expr.Column.all(input.schema())));
+            case WINDOWS ->
+                chain(
+                        size,
+                        (input, i) -> new Rel.Project(
                                 input,
-                                table(2, 1),
-                                JoinType.LEFT_SEMI,
-                                Catalog.call("equal", column(input, 0), new Expr.Column(2, value.type()))));
+                                List.of(
+                                        column(input, 0),
+                                        new Expr.Window(
+                                                Catalog.call("max", column(input, 1)),
+                                                false,
+                                                List.of(column(input, 0)),
+                                                List.of(),
+                                                WindowFrame.WHOLE_PARTITION))));
+            case DRAWS ->
+                chain(
+                        size,
+                        (input, i) -> new Rel.Filter(
+                                input, Catalog.call("lt", Catalog.call("random"), Expr.Literal.of(2.0))));
+            case KEYS -> {
+                Rel wide = table(2, size);
+                yield new Rel.Aggregate(wide, Expr.Column.all(wide.schema()), List.of());
+            }
+            case BRANCHES ->
+                new Rel.Project(
+                        table,
+                        List.of(
+                                column(table, 0),
+                                new Expr.IfThen(
+                                        several(
+                                                size,
+                                                i -> new Expr.IfThen.Clause(
+                                                        Catalog.call("equal", value, number(i)), number(i + 1))),
+                                        number(0))));
             case UNIONS ->
                 chain(size, (input, i) -> new Rel.SetOp(SetOperation.UNION_DISTINCT, List.of(input, table(4, 2))));
             case NESTED_CALLS -> {
@@ -107,8 +143,10 @@ public enum Shape {
         return switch (this) {
             case FILTERS, MIXED -> rows(2, this == MIXED ? size / 5 : 0);
             case PROJECTS, NESTED_CALLS -> rows(3, size);
-            case SORTS, AGGREGATES -> rows(3, 0);
-            case SEMI_JOINS -> rows(2, 0);
+            case BRANCHES -> rows(3, 1);
+            case KEYS -> several(2, row -> several(size, i -> (row + 1L) * (i == 0 ? 1 : 10)));
+            case SORTS, AGGREGATES, WINDOWS, DRAWS -> rows(3, 0);
+            case SEMI_JOINS, JOINS -> rows(2, 0);
             case UNIONS -> rows(4, 0);
             case COLUMNS -> several(2, row -> several(size, i -> (row + 1L) * (i == 0 ? 1 : 10) + i));
             case MEASURES -> List.of(several(size, i -> 30L + i));
@@ -132,6 +170,11 @@ public enum Shape {
     /** Each drops another key, and only the fifth drops one that the table has. */
     private static Rel filter(Rel input, int index) {
         return new Rel.Filter(input, Catalog.call("not_equal", column(input, 0), number(index == 4 ? 3 : -index)));
+    }
+
+    private static Rel join(Rel input, JoinType type) {
+        Expr key = column(input, 0);
+        return new Rel.Join(input, table(2, 1), type, Catalog.call("equal", key, new Expr.Column(2, key.type())));
     }
 
     private static Rel project(Rel input) {

@@ -103,7 +103,7 @@ final class Aggregates {
             ambiguous |= argument < 0 && keys.get(i).constant() == null;
             keys.set(i, argument < 0 ? keys.get(i) : values.get(argument));
         }
-        List<OrderKey> order = Expressions.order(statement.dialect, measure.order(), keys);
+        List<OrderKey> order = OrderKey.all(statement.dialect, measure.order(), keys);
         CallSite.Rows rows = new CallSite.Rows(
                 measure.distinct() && count > 0,
                 order,

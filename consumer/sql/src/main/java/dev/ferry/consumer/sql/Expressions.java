@@ -1,7 +1,6 @@
 package dev.ferry.consumer.sql;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.catalog.UserFunctions;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;
@@ -16,10 +15,6 @@ import java.util.function.Function;
 
 /** Writes expressions over one row. */
 final class Expressions implements Expr.Visitor<Sql> {
-    private static final String BOOLEAN = FunctionId.STANDARD_PREFIX + "boolean";
-    private static final String COMPARISON = FunctionId.STANDARD_PREFIX + "comparison";
-    private static final String DECIMAL = FunctionId.STANDARD_PREFIX + "arithmetic_decimal";
-
     /** Expressions that a select below has computed. */
     final IdentityHashMap<Expr, Sql> computed = new IdentityHashMap<>(2);
 
@@ -65,10 +60,9 @@ final class Expressions implements Expr.Visitor<Sql> {
 
     /** The conditions that a row must all meet. */
     List<Sql> conjuncts(Expr condition) {
-        List<Expr> terms = new ArrayList<>();
-        addTerms(condition, "and", terms);
+
         List<Sql> conditions = new ArrayList<>();
-        for (Expr term : terms) {
+        for (Expr term : Calls.terms(condition, "and")) {
             if (!(term instanceof Expr.Literal literal && Objects.equals(literal.value(), true))) {
                 conditions.add(condition(term));
             }
@@ -84,37 +78,8 @@ final class Expressions implements Expr.Visitor<Sql> {
         return expr instanceof Expr.Call call ? call(call, true) : of(expr);
     }
 
-    /** Adds the operands of a chain of {@code and}, or of {@code or}. */
-    static void addTerms(Expr expr, String connective, List<Expr> terms) {
-        if (expr instanceof Expr.Call call && is(call, BOOLEAN, connective)) {
-            for (Expr argument : call.arguments()) {
-                addTerms(argument, connective, terms);
-            }
-        } else {
-            terms.add(expr);
-        }
-    }
-
-    private static boolean is(Expr.Call call, String urn, String name) {
-        return call.function().name().equals(name) && call.function().urn().equals(urn);
-    }
-
     List<OrderKey> order(List<SortKey> keys) {
-        return order(dialect, keys, all(keys.stream().map(SortKey::expr).toList()));
-    }
-
-    /** Constants are left out: they order nothing, and SQL would read one as a position. */
-    static List<OrderKey> order(Dialect dialect, List<SortKey> keys, List<Sql> values) {
-        List<OrderKey> order = new ArrayList<>();
-        for (int i = 0; i < keys.size(); i++) {
-            if (values.get(i).constant() == null) {
-                order.add(new OrderKey(
-                        dialect.sortKey(values.get(i), keys.get(i).expr().type()),
-                        keys.get(i).descending(),
-                        keys.get(i).nullsFirst()));
-            }
-        }
-        return order;
+        return OrderKey.all(dialect, keys, all(keys.stream().map(SortKey::expr).toList()));
     }
 
     @Override
@@ -175,13 +140,9 @@ final class Expressions implements Expr.Visitor<Sql> {
         if (UserFunctions.isCall(call)) {
             return userCall(call);
         }
-        boolean coalesce = is(call, COMPARISON, "coalesce");
-        boolean connective = is(call, BOOLEAN, "and") || is(call, BOOLEAN, "or");
-        List<Expr> terms = call.arguments();
-        if (connective) {
-            terms = new ArrayList<>();
-            addTerms(call, call.function().name(), terms);
-        }
+        boolean coalesce = Calls.isCoalesce(call);
+        boolean connective = Calls.isConnective(call);
+        List<Expr> terms = connective ? Calls.terms(call, call.function().name()) : call.arguments();
         List<Sql> arguments = new ArrayList<>(terms.size());
         boolean nullOnNulls = coalesce;
         for (Expr term : terms) {
@@ -197,8 +158,7 @@ final class Expressions implements Expr.Visitor<Sql> {
         Sql result = statement
                 .counted(CallSite.write(dialect, call, arguments, CallSite.Rows.NONE, condition), arguments)
                 .nullOnNulls(nullOnNulls);
-        String urn = call.function().urn();
-        return urn.equals(BOOLEAN) || urn.equals(COMPARISON) ? result : result.with(Sql.Trait.FALLIBLE);
+        return Calls.canFail(call) ? result.with(Sql.Trait.FALLIBLE) : result;
     }
 
     private Sql branch(Expr expr) {
@@ -238,7 +198,7 @@ final class Expressions implements Expr.Visitor<Sql> {
 
     @Override
     public Sql cast(Expr.Cast cast) {
-        if (cast.input() instanceof Expr.Call call && onlyNarrows(cast, call)) {
+        if (cast.input() instanceof Expr.Call call && Calls.onlyNarrows(cast, call)) {
             return of(call.withType(cast.type()));
         }
         Sql input = of(cast.input());
@@ -252,16 +212,6 @@ final class Expressions implements Expr.Visitor<Sql> {
         result = statement.counted(result, List.of(input)).nullOnNulls(input.isNullOnNulls());
         boolean safe = (cast.nullOnFailure() || result.narrow() != null) && !input.has(Sql.Trait.FALLIBLE);
         return safe ? result : result.with(Sql.Trait.FALLIBLE);
-    }
-
-    /** Whether the cast only takes digits off a product's type, so that the product can be computed in fewer. */
-    private static boolean onlyNarrows(Expr.Cast cast, Expr.Call call) {
-        return is(call, DECIMAL, "multiply")
-                && call.options().isEmpty()
-                && !cast.nullOnFailure()
-                && cast.type().is(Kind.DECIMAL)
-                && cast.type().scale() == call.type().scale()
-                && cast.type().precision() <= call.type().precision();
     }
 
     @Override

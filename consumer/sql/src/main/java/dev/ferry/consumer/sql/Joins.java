@@ -167,8 +167,7 @@ final class Joins {
         int outerReads = statement.outerReads;
         Select other = other(kept);
         boolean correlated = statement.outerReads > outerReads;
-        List<Expr> terms = new ArrayList<>();
-        Expressions.addTerms(join.condition(), "and", terms);
+        List<Expr> terms = Calls.terms(join.condition(), "and");
         List<Expr> sought = new ArrayList<>();
         List<Expr> found = new ArrayList<>();
         for (Expr term : terms) {
