@@ -23,6 +23,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The standard streams, and the one way in which errors and progress are reported. */
@@ -144,12 +145,23 @@ final class Console {
                     new FerryException(
                             ErrorKind.QUERY_FAILED, "Java ran out of memory; raise it with JAVA_OPTS=-Xmx4g", e));
         } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
-            return report(subject, FerryException.internal(e.toString(), e));
+            return report(subject, unexpected(e));
         } finally {
             if (progress != null) {
                 progress.hide();
             }
         }
+    }
+
+    /** Libraries unpack their native code to the temporary folder, and wrap a failure to do so in any way. */
+    private static FerryException unexpected(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (Pattern.compile(IoErrors.FULL_DISK).matcher(cause.toString()).find()) {
+                return new FerryException(
+                        ErrorKind.QUERY_FAILED, "cannot write a temporary file: " + cause.getMessage(), failure);
+            }
+        }
+        return FerryException.internal(failure.toString(), failure);
     }
 
     /** Prints {@code SUBJECT: KIND: message} on one line, and gives the exit code. */

@@ -11,6 +11,9 @@ import picocli.CommandLine.Option;
 
 /** The options that choose the engine, the tables and what else a plan may touch. */
 final class TableOptions extends SourceOptions {
+    /** No argument can be this. An empty value would not do, since picocli adds none to a list. */
+    private static final String ONLY_DATABASE = "\0 no folder";
+
     @Option(names = "--allow-read", paramLabel = "DIR", description = "Let plans read the files under DIR. Repeatable.")
     List<Path> readable = new ArrayList<>();
 
@@ -18,7 +21,7 @@ final class TableOptions extends SourceOptions {
             names = "--allow-write",
             paramLabel = "DIR",
             arity = "0..1",
-            fallbackValue = "",
+            fallbackValue = ONLY_DATABASE,
             description = "Let plans change the tables and the database under DIR; without DIR, only --db. Repeatable.")
     List<String> writable = new ArrayList<>();
 
@@ -32,7 +35,7 @@ final class TableOptions extends SourceOptions {
         SessionBuilder builder = super.builder(engineName);
         readable.forEach(builder::allowRead);
         for (String folder : writable) {
-            if (!folder.isEmpty()) {
+            if (!folder.equals(ONLY_DATABASE)) {
                 builder.allowWrite(Path.of(folder));
             } else if (database != null) {
                 builder.allowDatabaseWrites();

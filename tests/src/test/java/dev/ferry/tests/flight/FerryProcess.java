@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -30,9 +31,9 @@ public final class FerryProcess implements AutoCloseable {
         process = builder.start();
     }
 
-    /** On the tests' class path, with what the launcher and the jar's manifest would give the JVM. */
-    static FerryProcess start(Map<String, String> environment, Object... arguments) throws IOException {
-        Stream<String> java = Stream.of(
+    /** The start of a command, on the tests' class path, with what the launcher and the jar's manifest give the JVM. */
+    public static List<String> java() {
+        return List.of(
                 Project.java(),
                 "@" + Project.root().resolve("bin/jvm.options"),
                 "-XX:TieredStopAtLevel=1",
@@ -40,10 +41,18 @@ public final class FerryProcess implements AutoCloseable {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
-                System.getProperty("java.class.path"),
-                Ferry.class.getName());
-        return new FerryProcess(
-                Stream.concat(java, Stream.of(arguments).map(Object::toString)).toList(), environment);
+                System.getProperty("java.class.path"));
+    }
+
+    public static List<String> command(Object... arguments) {
+        List<String> command = new ArrayList<>(java());
+        command.add(Ferry.class.getName());
+        Stream.of(arguments).forEach(word -> command.add(word.toString()));
+        return command;
+    }
+
+    public static FerryProcess start(Map<String, String> environment, Object... arguments) throws IOException {
+        return new FerryProcess(command(arguments), environment);
     }
 
     public static FerryProcess start(Object... arguments) throws IOException {
@@ -80,7 +89,7 @@ public final class FerryProcess implements AutoCloseable {
         return Files.readString(errors);
     }
 
-    Ended end() throws IOException, InterruptedException {
+    public Ended end() throws IOException, InterruptedException {
         String out = process.inputReader(StandardCharsets.UTF_8).lines().collect(Collectors.joining("\n"));
         return new Ended(process.waitFor(), out, errors());
     }

@@ -51,6 +51,8 @@ final class Connections {
         }
         // A bug that one plan meets must not end the session for the next, where there is no file for it to damage.
         options.setProperty("disable_database_invalidation", String.valueOf(file == null || !writable));
+        // With such threads, a COPY that fails or is cancelled during a write can deadlock.
+        options.setProperty("async_threads", "0");
         options.setProperty("max_expression_depth", "1000000");
         options.setProperty("temp_directory", spillFolder(file).toString());
         try {
@@ -64,6 +66,18 @@ final class Connections {
                             + Errors.ofData(e).reason(),
                     e);
         }
+    }
+
+    static FerryException failureToStart(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof FerryException known) {
+                return known;
+            }
+            if (cause instanceof IOException unpacking) {
+                return IoErrors.writing("DuckDB's library to " + System.getProperty("java.io.tmpdir"), unpacking);
+            }
+        }
+        return FerryException.internal("DuckDB did not start: " + failure, failure);
     }
 
     static Connection checkIsDuckDb(Object attachment) {

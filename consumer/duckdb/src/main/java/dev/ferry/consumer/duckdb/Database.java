@@ -1,6 +1,5 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.plans.FerryException;
 import java.sql.Connection;
@@ -119,16 +118,9 @@ final class Database implements AutoCloseable {
 
     /** The rows, as text, of a small query about the user's files or tables. */
     List<List<String>> inspect(String sql) {
-        return inspect(sql, Deadline.NONE);
-    }
-
-    List<List<String>> inspect(String sql, Deadline deadline) {
-        Cancellation cancellation = new Cancellation();
-        Deadline.Alarm alarm = deadline.whenPassed(cancellation::cancel);
-        try (alarm;
-                Lease lease = lease();
+        try (Lease lease = lease();
                 Statement statement = lease.connection().createStatement();
-                ResultSet result = cancellation.during(lease.connection(), () -> statement.executeQuery(sql))) {
+                ResultSet result = statement.executeQuery(sql)) {
             int width = result.getMetaData().getColumnCount();
             List<List<String>> rows = new ArrayList<>();
             while (result.next()) {
@@ -140,7 +132,7 @@ final class Database implements AutoCloseable {
             }
             return rows;
         } catch (SQLException e) {
-            deadline.check();
+
             throw Errors.ofData(e);
         }
     }
@@ -172,9 +164,16 @@ final class Database implements AutoCloseable {
     @Override
     public void close() {
         copies.close();
-        if (callers == null) {
-            new Lease(own(), true).close();
+        if (callers != null) {
+            return;
         }
+        DuckDBConnection connection;
+        try {
+            connection = own();
+        } catch (FerryException neverOpened) {
+            return;
+        }
+        new Lease(connection, true).close();
     }
 
     private DuckDBConnection own() {
@@ -189,9 +188,7 @@ final class Database implements AutoCloseable {
                 }
             }
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof FerryException cause
-                    ? cause
-                    : FerryException.internal("DuckDB did not start: " + e.getCause(), e.getCause());
+            throw Connections.failureToStart(Objects.requireNonNull(e.getCause()));
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

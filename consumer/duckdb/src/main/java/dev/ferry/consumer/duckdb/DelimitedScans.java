@@ -157,12 +157,11 @@ final class DelimitedScans {
 
     /** The types that DuckDB sees in the file, for a plan that has none. */
     static Schema sniff(Database database, String label, DataFile file, Layout.Delimited layout) {
-        Described sniffed = Described.of(
-                database,
-                "read_csv(" + Sql.files(List.of(file)) + ", " + options(file, layout) + ", " + nullTexts(layout)
-                        + ", sample_size = -1, comment = '', names = [" + Sql.join(layout.width(), i -> "'c" + i + "'")
-                        + "])",
-                file.deadline());
+        String from = "read_csv(" + Sql.files(List.of(file)) + ", " + options(file, layout) + ", " + nullTexts(layout)
+                + ", sample_size = -1, comment = '', names = [" + Sql.join(layout.width(), i -> "'c" + i + "'")
+                + "])";
+        // DuckDB heeds no interrupt while it sniffs.
+        Described sniffed = file.deadline().awaitOrAbandon(() -> Described.of(database, from));
         return new Described(layout.header(), sniffed.sqlNames(), sniffed.types()).schema(label);
     }
 

@@ -1,7 +1,6 @@
 package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
@@ -14,11 +13,8 @@ import java.util.List;
 /** The columns of a Parquet file or a stored table. */
 record Described(List<String> names, List<String> sqlNames, List<SourceType> types) {
     static Described of(Database database, String from) {
-        return of(database, from, Deadline.NONE);
-    }
 
-    static Described of(Database database, String from, Deadline deadline) {
-        List<List<String>> columns = database.inspect("DESCRIBE SELECT * FROM " + from, deadline);
+        List<List<String>> columns = database.inspect("DESCRIBE SELECT * FROM " + from);
         List<String> names = columns.stream().map(column -> column.get(0)).toList();
         return new Described(
                 names,

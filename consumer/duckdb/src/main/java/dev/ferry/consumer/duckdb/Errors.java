@@ -27,7 +27,7 @@ final class Errors {
                     "the plan is deeper than the connection's max_expression_depth; raise that",
                     e);
         }
-        if (OUR_BUGS.contains(category)) {
+        if (OUR_BUGS.contains(category) && ResourceErrors.of(e).isEmpty()) {
             return FerryException.internal(
                     "DuckDB rejected the SQL for this plan: " + category + " Error: " + firstLine(parts), e);
         }
@@ -44,10 +44,7 @@ final class Errors {
         String reason = raised ? parts.group(2).replaceFirst("(?s)\n\n.*", "").strip() : firstLine(parts);
         // The expression is our SQL, which can be pages long and is not what the plan's author wrote.
         reason = reason.replaceFirst("(?s)^(\\w+ by zero) in expression .*", "$1");
-        return new FerryException(
-                ErrorKind.QUERY_FAILED,
-                "Out of Memory".equals(parts.group(1)) ? "out of memory: " + reason : reason,
-                e);
+        return ResourceErrors.of(e).orElse(new FerryException(ErrorKind.QUERY_FAILED, reason, e));
     }
 
     private static Matcher parts(SQLException e) {

@@ -11,6 +11,9 @@ import java.nio.file.Path;
 
 /** Words a failure to read or write a file. */
 public final class IoErrors {
+    /** A pattern for what the system says when a file cannot grow. */
+    public static final String FULL_DISK = "No space left on device|File too large|Disk quota exceeded";
+
     private IoErrors() {}
 
     public static FerryException reading(Path file, IOException e) {
