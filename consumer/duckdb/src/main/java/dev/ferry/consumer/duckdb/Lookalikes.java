@@ -14,7 +14,7 @@ import java.util.Arrays;
 final class Lookalikes {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x80 * ONES;
+    private static final long HIGH_BITS = ONES << 7;
 
     private Lookalikes() {}
 

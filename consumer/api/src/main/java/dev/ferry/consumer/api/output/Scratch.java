@@ -36,10 +36,7 @@ public final class Scratch implements AutoCloseable {
     Scratch(Path parent) throws IOException {
         synchronized (OPEN) {
             checkNotStopping();
-            if (!hooked) {
-                Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll, "ferry-cleanup"));
-                hooked = true;
-            }
+            addHookOnce();
             folder = ClaimedFolder.create(parent);
             OPEN.add(this);
         }
@@ -68,6 +65,13 @@ public final class Scratch implements AutoCloseable {
         folder.delete();
         synchronized (OPEN) {
             OPEN.remove(this);
+        }
+    }
+
+    private static void addHookOnce() {
+        if (!hooked) {
+            Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll, "ferry-cleanup"));
+            hooked = true;
         }
     }
 
