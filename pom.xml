@@ -233,7 +233,11 @@
   <profiles>
     <profile>
       <!-- Spark's jars are 250 MB, so only who asks for the engine fetches them. -->
+      <!-- mvn -Pspark verify: adds the Spark engine, and runs only the tests that concern it. -->
       <id>spark</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
       <modules>
         <module>consumer/spark</module>
         <module>tests/connect-server</module>

@@ -81,6 +81,9 @@
     <profile>
       <!-- Runs what concerns Spark, and nothing else. Spark's jars stay off the class path here too. -->
       <id>spark</id>
+      <properties>
+        <skipTests>false</skipTests>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>dev.ferry</groupId>
@@ -119,6 +122,8 @@
                 <include>UserCodeTest</include>
                 <include>GeneratorsTest</include>
                 <include>MarketTest</include>
+                <include>WorkloadsTest</include>
+                <include>SavedFilesTest</include>
                 <include>Spark*IT</include>
               </includes>
               <systemPropertyVariables>

@@ -16,6 +16,7 @@
 
   <properties>
     <ferry.module>dev.ferry.consumer.spark</ferry.module>
+    <skipTests>false</skipTests>
     <spark.version>4.3.0</spark.version>
     <!-- The engine with all its jars, for Engines.ENGINE_FOLDER. -->
     <ferry.spark.folder>${project.build.directory}/engine</ferry.spark.folder>

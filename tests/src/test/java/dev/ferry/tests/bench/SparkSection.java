@@ -5,11 +5,13 @@ import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.sql.Answer;
 import dev.ferry.tests.sql.PlainDuckDb;
 import dev.ferry.tests.sql.TpchQueries;
+import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 
 /** The shipped plans on embedded Spark, against their SQL in a session of the same Spark that Ferry has not set up. */
 final class SparkSection {
@@ -20,20 +22,20 @@ final class SparkSection {
         try (Session session = Session.builder().engine("spark").data(data).open();
                 PlainDuckDb duckDb = new PlainDuckDb(data)) {
             Object plain = plainSpark(session, data);
+            // Both sides of all are run before any is timed, or the first would be timed while Java is still compiling.
+            List<Integer> agreed = new ArrayList<>();
+            for (int query : queries) {
+                List<List<Object>> rows = plan(session, query).call();
+                if (new Answer(duckDb, TpchQueries.sql(query)).difference(rows).isEmpty()
+                        && sql(plain, query).call().size() == rows.size()) {
+                    agreed.add(query);
+                }
+            }
             Race.printHeader("SQL");
             List<Double> ratios = new ArrayList<>();
             for (int query : queries) {
-                String text = TpchQueries.sql(query);
-                String spelled =
-                        text.replaceAll("(?i)decimal '([\\d.]+)'", "$1").replace('"', '`');
-                java.util.concurrent.Callable<List<List<Object>>> plan =
-                        () -> Answer.rows(session, PlanReader.read(TpchQueries.planFile(query)));
-                java.util.concurrent.Callable<List<?>> sql =
-                        () -> (List<?>) call(call(plain, "sql", spelled), "collectAsList");
-                List<List<Object>> rows = plan.call();
-                if (new Answer(duckDb, text).difference(rows).isEmpty()
-                        && sql.call().size() == rows.size()) {
-                    Race race = Race.of(repeats, plan, sql);
+                if (agreed.contains(query)) {
+                    Race race = Race.of(repeats, plan(session, query), sql(plain, query));
                     race.print("q" + query);
                     ratios.add(race.ratio());
                 } else {
@@ -46,11 +48,23 @@ final class SparkSection {
         }
     }
 
+    private static Callable<List<List<Object>>> plan(Session session, int query) {
+        return () -> Answer.rows(session, PlanReader.read(TpchQueries.planFile(query)));
+    }
+
+    /** Spark spells decimals and quoted names in its own way. */
+    private static Callable<List<?>> sql(Object spark, int query) {
+        String text = TpchQueries.sql(query)
+                .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
+                .replace('"', '`');
+        return () -> (List<?>) call(call(spark, "sql", text), "collectAsList");
+    }
+
     private static Object plainSpark(Session session, Path data) throws Exception {
         Object dataset = session.run(TpchQueries.planFile(1)).handOver();
         Thread.currentThread().setContextClassLoader(dataset.getClass().getClassLoader());
         Object plain = call(call(dataset, "sparkSession"), "newSession");
-        for (io.trino.tpch.TpchTable<?> table : io.trino.tpch.TpchTable.getTables()) {
+        for (TpchTable<?> table : TpchTable.getTables()) {
             String file = data.resolve(table.getTableName() + ".parquet")
                     .toAbsolutePath()
                     .toString();

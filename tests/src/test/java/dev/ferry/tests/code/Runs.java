@@ -16,9 +16,9 @@ import dev.ferry.producer.Frame;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** What the tests of this package share. */
-final class Runs {
-    static final String ENGINES = "dev.ferry.tests.code.Runs#engines";
+/** What the tests that run on each engine share. */
+public final class Runs {
+    public static final String ENGINES = "dev.ferry.tests.code.Runs#engines";
 
     private Runs() {}
 

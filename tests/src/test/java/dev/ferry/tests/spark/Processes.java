@@ -39,6 +39,15 @@ final class Processes implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofMinutes(6);
 
+    private static final String SHOUT = """
+            import dev.ferry.consumer.api.code.*;
+            public class Shout implements Plugin {
+                public java.util.Map<String, ScalarFunction> functions() {
+                    return java.util.Map.of("shout", arguments -> arguments.get(0) + "!");
+                }
+            }
+            """;
+
     /** A process, and the file with all that it prints. */
     record Started(Process process, Path log) {
         String output() throws IOException {
@@ -53,7 +62,9 @@ final class Processes implements AutoCloseable {
 
         String awaitExit(int code) throws Exception {
             awaitTrue(() -> !process.isAlive());
-            assertThat(process.exitValue()).as(output()).isEqualTo(code);
+            assertThat(process.exitValue())
+                    .as(output().replaceAll("(?m)^\\S+ INFO .*\\n", ""))
+                    .isEqualTo(code);
             return output();
         }
 
@@ -166,7 +177,9 @@ final class Processes implements AutoCloseable {
                 "--table",
                 "bars=" + market.resolve("bars.parquet"),
                 "--plugin",
-                plugins(market),
+                plugin(market.resolve("plugin/MacdPlugin.java")),
+                "--plugin",
+                plugin(Files.writeString(folder.resolve("Shout.java"), SHOUT)),
                 "--validate=duckdb",
                 "--format",
                 "parquet",
@@ -178,33 +191,14 @@ final class Processes implements AutoCloseable {
                 shouted);
     }
 
-    /** A jar with the example's transform and with a function, which no server has. */
-    private Path plugins(Path market) throws IOException {
-        Path classes = Files.createDirectories(folder.resolve("plugins/META-INF/services"))
-                .resolve("../..")
-                .normalize();
-        String services = "META-INF/services/" + Plugin.class.getName();
+    /** A jar with the plugin in this source file, which no server has. */
+    Path plugin(Path source) throws IOException {
+        String name = source.getFileName().toString().replace(".java", "");
+        Path classes = folder.resolve(name);
         Files.writeString(
-                classes.resolve(services),
-                Files.readString(market.resolve("plugin").resolve(services)) + "\nShout\n");
-        Path shout = Files.writeString(folder.resolve("Shout.java"), """
-                import dev.ferry.consumer.api.code.*;
-                public class Shout implements Plugin {
-                    public java.util.Map<String, ScalarFunction> functions() {
-                        return java.util.Map.of("shout", arguments -> arguments.get(0) + "!");
-                    }
-                }
-                """);
-        Path jar = folder.resolve("plugins.jar");
-        tool(
-                "javac",
-                "-proc:none",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "-d",
-                classes,
-                shout,
-                market.resolve("plugin/MacdPlugin.java"));
+                Files.createDirectories(classes.resolve("META-INF/services")).resolve(Plugin.class.getName()), name);
+        Path jar = folder.resolve(name + ".jar");
+        tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, source);
         tool("jar", "cf", jar, "-C", classes, ".");
         return jar;
     }

@@ -14,6 +14,7 @@ import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.producer.Frame;
+import dev.ferry.tests.code.Runs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,11 +32,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delimited text as people save it gives the clean file's rows, or a message that says what to do. */
 @ParameterizedClass
-@ValueSource(strings = {"duckdb", "calcite"})
+@MethodSource(Runs.ENGINES)
 class SavedFilesTest {
     private static final TextOptions NONE = TextOptions.NONE;
     private static final Frame SALES = Frame.table(

@@ -16,6 +16,7 @@ import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.producer.Frame;
+import dev.ferry.tests.code.Runs;
 import dev.ferry.tests.sql.PlainDuckDb;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class WorkloadsTest {
     private static final Path BRC = Example.folder("1brc");
@@ -45,7 +46,7 @@ class WorkloadsTest {
     Path work;
 
     @ParameterizedTest
-    @ValueSource(strings = {"duckdb", "calcite"})
+    @MethodSource(Runs.ENGINES)
     void summarisesEachStation(String engine) throws IOException {
         Path large = Files.writeString(
                 work.resolve("large.txt"),
@@ -72,7 +73,7 @@ class WorkloadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"duckdb", "calcite"})
+    @MethodSource(Runs.ENGINES)
     void writesRandomColumns(String engine) throws Exception {
         try (Session session = Session.builder().engine(engine).allowWrite(work).open()) {
             session.run(PlanReader.read(BRC.resolve("randomcolumns.proto")), Map.of(1, 1000L))
@@ -87,7 +88,7 @@ class WorkloadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"duckdb", "calcite"})
+    @MethodSource(Runs.ENGINES)
     void joinsTheCensusAndReadsOnlyTwoColumnsBack(String engine) throws Exception {
         Path parquet = work.resolve("census.parquet");
         try (Session session =
@@ -142,7 +143,7 @@ class WorkloadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"duckdb", "calcite"})
+    @MethodSource(Runs.ENGINES)
     void showsTheFirstRowsWithoutReadingTheRest(String engine) throws Exception {
         Path file = work.resolve("big.parquet");
         try (PlainDuckDb duckDb = new PlainDuckDb()) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,16 @@ final class Connection {
             "spark.sql.files.maxRecordsPerFile", "0",
             "spark.sql.readSideCharPadding", "false");
 
+    private static final Map<String, String> INTERPRETED =
+            Map.of("spark.sql.codegen.wholeStage", "false", "spark.sql.codegen.factoryMode", "NO_CODEGEN");
+
     private final EngineSettings settings;
     private final Deployment deployment;
     private final Set<Path> shipped = new HashSet<>();
+
+    /** While queries are interpreted, the values that {@link #INTERPRETED} replaced. */
+    private final Map<String, String> replaced = new HashMap<>();
+
     private @Nullable SparkSession session;
     private boolean kept;
 
@@ -82,6 +90,18 @@ final class Connection {
             session = open;
         }
         return open;
+    }
+
+    /** Chooses for the queries that are planned next. Either way gives the same rows, so they need not take turns. */
+    synchronized void interpret(boolean wanted) {
+        RuntimeConfig config = session().conf();
+        if (!wanted) {
+            replaced.forEach(config::set);
+            replaced.clear();
+        } else if (replaced.isEmpty()) {
+            INTERPRETED.keySet().forEach(name -> replaced.put(name, config.get(name)));
+            INTERPRETED.forEach(config::set);
+        }
     }
 
     /** Sends jars to the executors, for this session only. */

@@ -82,6 +82,8 @@ final class DriverDeployment implements Deployment {
                 .setIfMissing("spark.ui.enabled", "false")
                 .setIfMissing("spark.ui.showConsoleProgress", "false")
                 .setIfMissing("spark.sql.ui.retainedExecutions", "1")
+                // Spark describes the whole plan for its web page after each stage, even where there is no such page.
+                .setIfMissing("spark.sql.ui.explainMode", "simple")
                 .setIfMissing(
                         "spark.sql.warehouse.dir",
                         Scratch.temporary().folder().toUri().toString());
@@ -128,7 +130,10 @@ final class DriverDeployment implements Deployment {
         SparkDialect.SETTINGS.forEach(context::setLocalProperty);
         context.setJobGroup(tag, "Ferry", true);
         try {
-            return work.get();
+            // A job outside its session gives the executors a second copy of the session's classes, which clashes.
+            return ((org.apache.spark.sql.classic.SparkSession) spark)
+                    .artifactManager()
+                    .withResources(work::get);
         } finally {
             context.setLocalProperties(callers);
         }

@@ -63,6 +63,12 @@ final class Errors {
                     "Spark cannot run this: " + message.lines().findFirst().orElse(""),
                     failure);
         }
+        if (message.contains(StackOverflowError.class.getName()) || last instanceof StackOverflowError) {
+            return new FerryException(
+                    ErrorKind.UNSUPPORTED,
+                    "the plan is too deep for the stack of Spark's threads; give its driver and executors -Xss64m",
+                    failure);
+        }
         if (message.contains(InvalidClassException.class.getName()) || last instanceof InvalidClassException) {
             return new FerryException(
                     ErrorKind.UNSUPPORTED,

@@ -7,6 +7,7 @@ import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.spark.source.InputScans;
+import dev.ferry.consumer.spark.source.KeptViews;
 import dev.ferry.consumer.spark.source.QueryScans;
 import dev.ferry.consumer.spark.source.StoredTables;
 import dev.ferry.plans.FerryException;
@@ -17,6 +18,7 @@ import java.util.List;
 /** Translates plans. Spark starts when the first of them runs. */
 final class SparkEngineSession implements EngineSession {
     private final Connection connection;
+    private final KeptViews keptViews = new KeptViews();
     private final UserCode code;
     private final boolean attached;
 
@@ -55,7 +57,7 @@ final class SparkEngineSession implements EngineSession {
     }
 
     private InputScans scans() {
-        return new InputScans(names -> connection.call(spark -> StoredTables.columns(spark, names)));
+        return new InputScans(names -> connection.call(spark -> StoredTables.columns(spark, names)), keptViews);
     }
 
     @Override

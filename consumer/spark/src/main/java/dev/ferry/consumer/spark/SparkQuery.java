@@ -3,31 +3,23 @@ package dev.ferry.consumer.spark;
 import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Query;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.spark.dialect.Size;
 import dev.ferry.consumer.spark.dialect.SparkDialect;
-import dev.ferry.consumer.spark.dialect.SqlTypes;
-import dev.ferry.consumer.spark.source.ParquetFiles;
 import dev.ferry.consumer.spark.source.SparkTypes;
 import dev.ferry.consumer.spark.source.SparkValues;
 import dev.ferry.consumer.spark.source.Temporary;
+import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
-import dev.ferry.plans.types.Field;
-import dev.ferry.plans.types.Kind;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -45,6 +37,7 @@ final class SparkQuery implements Query {
     private final Root root;
     private final String sql;
     private final List<Temporary> temporaries;
+    private final boolean interpreted;
     private final String tag = "ferry-" + UUID.randomUUID();
     private volatile boolean running;
     private volatile boolean cancelled;
@@ -53,6 +46,7 @@ final class SparkQuery implements Query {
         this.connection = connection;
         this.root = root;
         this.sql = sql;
+        this.interpreted = DeepStack.call(() -> Size.isTooBigToCompile(root));
         this.temporaries = temporaries;
     }
 
@@ -76,6 +70,7 @@ final class SparkQuery implements Query {
     }
 
     private Dataset<Row> dataset(SparkSession spark) {
+        connection.interpret(interpreted);
         for (Temporary temporary : temporaries) {
             connection.ship(temporary.jars());
             temporary.create().accept(spark);
@@ -165,39 +160,15 @@ final class SparkQuery implements Query {
         if (format != Format.PARQUET) {
             return false;
         }
-        for (Field column : root.schema().fields()) {
-            if (column.type()
-                    .contains(type -> SqlTypes.isSeconds(type) || type.kind().isInterval() || type.is(Kind.UUID))) {
-                throw FerryException.unsupported("Spark cannot write column " + column.name() + " to Parquet as "
-                        + column.type().label() + "; cast it, or choose another format");
-            }
-        }
-        if (root.schema().size() == 0
-                || Set.copyOf(root.schema().names()).size() < root.schema().size()) {
-            throw FerryException.unsupported("a Parquet file needs at least one column, and names that differ");
-        }
-        // Spark writes a folder. It is inside the caller's own scratch folder, and goes with that.
-        Path folder = file.resolveSibling(file.getFileName() + "-parts");
-        run(spark -> {
-            named(spark).coalesce(1).write().parquet(ParquetFiles.location(folder));
-            return folder;
-        });
+        ParquetOutput.check(root.schema());
+        ParquetOutput.write(
+                file,
+                folder -> run(spark -> {
+                    named(spark).coalesce(1).write().parquet(folder);
+                    return folder;
+                }));
         finish();
-        try (Stream<Path> files = Files.list(folder)) {
-            List<Path> parts = files.filter(
-                            part -> part.getFileName().toString().startsWith("part-"))
-                    .toList();
-            if (parts.size() != 1) {
-                throw new NoSuchFileException(folder.toString());
-            }
-            Files.move(parts.get(0), file);
-            return true;
-        } catch (NoSuchFileException e) {
-            throw FerryException.queryFailed(
-                    "Spark wrote the result where this machine cannot see it; choose a folder that every node shares");
-        } catch (IOException e) {
-            throw IoErrors.writing(file, e);
-        }
+        return true;
     }
 
     @Override

@@ -44,8 +44,10 @@ public final class Rewrites extends Rewriter {
         }
         rewrites.findPlainIn(relations);
         Rel rewritten = rewrites.rewrite(root.input());
+        Size.check(rewritten);
         Limits.check(rewritten);
-        return new SqlGenerator(SparkDialect.INSTANCE).query(new Root(rewritten, root.schema()), scans);
+        return new SqlGenerator(SparkDialect.INSTANCE)
+                .query(new Root(OuterJoins.balance(rewritten), root.schema()), scans);
     }
 
     private void findPlainIn(List<Rel> relations) {

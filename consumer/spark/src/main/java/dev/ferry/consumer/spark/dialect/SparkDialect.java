@@ -34,6 +34,8 @@ public final class SparkDialect implements Dialect {
             "spark.sql.decimalOperations.allowPrecisionLoss", "true",
             "spark.sql.mapKeyDedupPolicy", "EXCEPTION",
             "spark.sql.subexpressionElimination.skipForShortcutExpr", "true",
+            // Each window over another takes one more.
+            "spark.sql.analyzer.maxIterations", "10000",
             "spark.sql.analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions", "true")));
 
     private SparkDialect() {}

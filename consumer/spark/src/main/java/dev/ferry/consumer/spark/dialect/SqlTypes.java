@@ -65,7 +65,7 @@ public final class SqlTypes {
     }
 
     /** The type in a result, where a struct's fields have their names. */
-    static String named(Type type) {
+    public static String named(Type type) {
         return switch (type.kind()) {
             case LIST -> "ARRAY<" + named(type.child(0)) + ">";
             case MAP -> "MAP<" + named(type.child(0)) + ", " + named(type.child(1)) + ">";

@@ -16,8 +16,10 @@ import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -33,14 +35,16 @@ public final class InputScans {
 
     private final Function<List<String>, List<SourceColumn>> storedColumns;
     private final Map<Read, Scan> scans = new HashMap<>();
-    private final List<Temporary> temporaries = new ArrayList<>();
+    private final KeptViews keptViews;
+    private final Set<Temporary> temporaries = new LinkedHashSet<>();
 
-    public InputScans(Function<List<String>, List<SourceColumn>> storedColumns) {
+    public InputScans(Function<List<String>, List<SourceColumn>> storedColumns, KeptViews keptViews) {
+        this.keptViews = keptViews;
         this.storedColumns = storedColumns;
     }
 
     public List<Temporary> temporaries() {
-        return temporaries;
+        return List.copyOf(temporaries);
     }
 
     public Schema schema(Input input) {
@@ -93,9 +97,18 @@ public final class InputScans {
 
     /** Adds a view or a function under a new name, and gives that. */
     String add(Function<String, Temporary> named) {
-        String name = VIEW_PREFIX + VIEWS.incrementAndGet();
+        String name = newName();
         temporaries.add(named.apply(name));
         return name;
+    }
+
+    private String add(KeptViews.View view) {
+        temporaries.add(view.temporary());
+        return view.name();
+    }
+
+    static String newName() {
+        return VIEW_PREFIX + VIEWS.incrementAndGet();
     }
 
     /** One scan for all text files, and one for each schema among the Parquet files. */
@@ -110,7 +123,7 @@ public final class InputScans {
         }
         List<Scan> parts = new ArrayList<>();
         parquet.forEach((footer, files) -> parts.add(converted(
-                add(name -> ParquetFiles.view(name, footer, files)),
+                add(keptViews.of(footer, files)),
                 files.size() == 1 ? Columns.label(input, files.get(0)) : input.label(),
                 ParquetFiles.columns(footer),
                 wanted)));

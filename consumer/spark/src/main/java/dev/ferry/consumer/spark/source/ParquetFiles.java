@@ -50,22 +50,33 @@ public final class ParquetFiles {
     }
 
     static List<SourceColumn> columns(MessageType footer) {
-        return footer.getFields().stream()
-                .map(field -> {
-                    if (field.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation stamp
-                            && isNanos(field)) {
-                        Type type = Type.of(stamp.isAdjustedToUTC() ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP, 9);
-                        return new SourceColumn(
-                                field.getName(),
-                                type,
-                                type.label(),
-                                nanos -> "CAST(" + nanos + " * 0.000000001BD AS " + SqlTypes.of(type) + ")");
-                    }
-                    Type type = sparkType(field).flatMap(SparkTypes::toFerry).orElse(null);
-                    return new SourceColumn(
-                            field.getName(), type, field.toString().replaceAll("\\s+", " "), UnaryOperator.identity());
-                })
-                .toList();
+        return footer.getFields().stream().map(ParquetFiles::column).toList();
+    }
+
+    private static SourceColumn column(org.apache.parquet.schema.Type field) {
+        String definition = field.toString().replaceAll("\\s+", " ");
+        UnaryOperator<String> read = reference -> {
+            checkNoVariable(definition, "column " + field.getName());
+            return reference;
+        };
+        if (field.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation stamp && isNanos(field)) {
+            Type type = Type.of(stamp.isAdjustedToUTC() ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP, 9);
+            return new SourceColumn(
+                    field.getName(),
+                    type,
+                    type.label(),
+                    nanos -> "CAST(" + read.apply(nanos) + " * 0.000000001BD AS " + SqlTypes.of(type) + ")");
+        }
+        Type type = sparkType(field).flatMap(SparkTypes::toFerry).orElse(null);
+        return new SourceColumn(field.getName(), type, definition, read);
+    }
+
+    /** Spark hands a file's schema and an output's path over as Hadoop settings, whose variables cannot be escaped. */
+    public static void checkNoVariable(String text, String what) {
+        if (text.contains("${")) {
+            throw FerryException.unsupported("Spark would take ${ for the start of a variable in Parquet " + what
+                    + "; rename it, or use another format or engine");
+        }
     }
 
     private static boolean isNanos(org.apache.parquet.schema.Type field) {
