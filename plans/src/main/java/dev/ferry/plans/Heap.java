@@ -15,7 +15,7 @@ public final class Heap {
     public static void require(long bytes, String what) {
         if (bytes > BYTES) {
             throw FerryException.unsupported(what + " is past the limit for a Java heap of " + (BYTES >> 20)
-                    + " MiB; raise the heap, as with JAVA_OPTS=-Xmx" + (1 + (2 * bytes >> 30)) + "g");
+                    + " MiB; raise the heap, as with JAVA_OPTS=-Xmx" + (1 + ((2 * bytes) >> 30)) + "g");
         }
     }
 

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan's top-level relations: its roots, and the subtrees that references share. */
 final class Subtrees {
+    /** So that many small subtrees that are read again reach the limit as soon as a few large ones. */
+    private static final int COST_OF_READING_AGAIN = 50;
+
     private record Known(Rel.Shared subtree, Budget.Cost cost) {}
 
     private final PlanPass pass;
@@ -146,7 +149,9 @@ final class Subtrees {
         }
         Outline outline = new Outline(root == null ? "shared" : "root", entry.place());
         outline.note(root == null ? "#" + ordinal : "");
-        outlines.putIfAbsent(ordinal, outline);
+        if (outlines.putIfAbsent(ordinal, outline) != null) {
+            pass.budget.charge(COST_OF_READING_AGAIN);
+        }
         int usedBefore = outermostUsed;
         outermostUsed = Integer.MAX_VALUE;
         pass.enter(outline);

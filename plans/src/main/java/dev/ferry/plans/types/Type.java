@@ -160,6 +160,7 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<T
     }
 
     /** Whether the types are the same but for nullability and field names, at every depth. */
+    @SuppressWarnings("ReferenceEquality") // A large type is mostly compared with itself.
     public boolean matches(Type other) {
         if (this == other) {
             return true;

@@ -1,4 +1,5 @@
 package dev.ferry.tests.bench;
+import dev.ferry.tests.Project;
 
 import dev.ferry.cli.Ferry;
 import dev.ferry.tests.fuzz.Excess;
@@ -14,11 +15,14 @@ import java.util.Locale;
 final class LimitsSection {
     private static final double MOST_SECONDS = 2;
 
-    private LimitsSection() {}
+    private static final String LAUNCHER = Project.root().resolve("bin/ferry").toString();
+
+private LimitsSection() {}
 
     static boolean run() throws IOException, InterruptedException {
-        System.out.printf(
-                "| Plan | Encoding | %s |%n|---|---|%s%n",
+        // The launcher builds Ferry if it must.
+new ProcessBuilder(LAUNCHER, "--version").inheritIO().start().waitFor();
+System.out.printf("| Plan | Encoding | %s |%n|---|---|%s%n",
                 String.join(" s | ", SmallHeap.COMMANDS) + " s", "--:|".repeat(SmallHeap.COMMANDS.size()));
         boolean quick = true;
         Path file = Files.createTempFile("ferry", ".plan");
@@ -44,10 +48,10 @@ final class LimitsSection {
     /** Infinite if the command does not refuse. */
     private static double secondsToRefuse(String command, Path file, Excess excess)
             throws IOException, InterruptedException {
-        List<String> line = SmallHeap.java(Ferry.class);
-        line.addAll(List.of(command, file.toString()));
+        ProcessBuilder ferry = new ProcessBuilder(LAUNCHER, command, file.toString()).redirectErrorStream(true);
+ferry.environment().put("JAVA_OPTS", "-Xmx256m");
         long start = System.nanoTime();
-        Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
+        Process process = ferry.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         process.waitFor();
         return output.contains(excess.refusal()) ? (System.nanoTime() - start) / 1e9 : Double.POSITIVE_INFINITY;

@@ -18,8 +18,8 @@ public final class SmallHeap {
 
     private SmallHeap() {}
 
-    /** The command that starts a class in such a JVM. Running out of memory ends it, even if the error is caught. */
-    public static List<String> java(Class<?> main) {
+    /** Running out of memory ends this JVM, even if the error is caught. */
+    private static List<String> java() {
         return new ArrayList<>(List.of(
                 Project.java(),
                 "@" + Project.root().resolve("bin/jvm.options"),
@@ -28,11 +28,11 @@ public final class SmallHeap {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                main.getName()));
+                SmallHeap.class.getName()));
     }
 
     static List<Outcome> run(List<Path> files) throws IOException, InterruptedException {
-        List<String> command = java(SmallHeap.class);
+        List<String> command = java();
         files.forEach(file -> command.add(file.toString()));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         List<String> lines = process.inputReader(StandardCharsets.UTF_8).lines().toList();
