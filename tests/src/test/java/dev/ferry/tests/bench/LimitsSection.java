@@ -1,7 +1,6 @@
 package dev.ferry.tests.bench;
-import dev.ferry.tests.Project;
 
-import dev.ferry.cli.Ferry;
+import dev.ferry.tests.Project;
 import dev.ferry.tests.fuzz.Excess;
 import dev.ferry.tests.fuzz.SmallHeap;
 import java.io.IOException;
@@ -17,12 +16,13 @@ final class LimitsSection {
 
     private static final String LAUNCHER = Project.root().resolve("bin/ferry").toString();
 
-private LimitsSection() {}
+    private LimitsSection() {}
 
     static boolean run() throws IOException, InterruptedException {
         // The launcher builds Ferry if it must.
-new ProcessBuilder(LAUNCHER, "--version").inheritIO().start().waitFor();
-System.out.printf("| Plan | Encoding | %s |%n|---|---|%s%n",
+        new ProcessBuilder(LAUNCHER, "--version").inheritIO().start().waitFor();
+        System.out.printf(
+                "| Plan | Encoding | %s |%n|---|---|%s%n",
                 String.join(" s | ", SmallHeap.COMMANDS) + " s", "--:|".repeat(SmallHeap.COMMANDS.size()));
         boolean quick = true;
         Path file = Files.createTempFile("ferry", ".plan");
@@ -49,7 +49,7 @@ System.out.printf("| Plan | Encoding | %s |%n|---|---|%s%n",
     private static double secondsToRefuse(String command, Path file, Excess excess)
             throws IOException, InterruptedException {
         ProcessBuilder ferry = new ProcessBuilder(LAUNCHER, command, file.toString()).redirectErrorStream(true);
-ferry.environment().put("JAVA_OPTS", "-Xmx256m");
+        ferry.environment().put("JAVA_OPTS", "-Xmx256m");
         long start = System.nanoTime();
         Process process = ferry.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

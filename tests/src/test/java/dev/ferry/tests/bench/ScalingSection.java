@@ -14,6 +14,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** What a plan ten times the size costs in Ferry's own code: the thread's CPU time, and the bytes that it allocates. */
@@ -96,7 +97,7 @@ final class ScalingSection {
         long nanos = THREADS.getCurrentThreadCpuTime();
         long bytes = THREADS.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < times; i++) {
-            work.get();
+            Objects.requireNonNull(work.get());
         }
         return new Cost(
                 (THREADS.getCurrentThreadCpuTime() - nanos) / 1e6 / times,

@@ -72,7 +72,7 @@ public enum Excess {
         if (this == TINY_MESSAGES) {
             return (json
                             ? "{\"extensionUrns\":[{}" + ",{}".repeat(size) + "],\"relations\":[{}]}"
-                            : "\u0042\0".repeat(size) + "\u001a\0")
+                            : "B\0".repeat(size) + "\u001a\0")
                     .getBytes(StandardCharsets.UTF_8);
         }
         return DeepStack.call(() -> {
