@@ -36,7 +36,7 @@ class LocaleTest {
                     + " strftime(day, '%m/%d') AS name FROM t WHERE title ILIKE '%i%' ORDER BY id";
 
     private static final String ROWS = """
-            ID,lo,up,seen,utc,d,price,exact,day,name
+            id,lo,up,seen,utc,d,price,exact,day,name
             1,diş it,DIŞ IT,2024-03-31T02:30:00,2024-03-31T02:30:00+00:00,2024-03-31,1234.5,1234.50,2011-12-30,12/30
             2,istanbul,ISTANBUL,1900-01-01T00:00:00,1900-01-01T00:00:00+00:00,1900-01-01,-0.25,-0.25,1582-10-10,10/10
             """;
