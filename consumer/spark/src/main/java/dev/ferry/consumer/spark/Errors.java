@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 
@@ -43,6 +44,10 @@ final class Errors {
     }
 
     private static FerryException translate(Exception failure) {
+        if (ShutdownHookManager.get().isShutdownInProgress()) {
+            // Spark stops under the query, which then fails in any way.
+            return new FerryException(ErrorKind.QUERY_FAILED, "the query was cancelled", failure);
+        }
         Throwable named = null;
         Throwable last = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
