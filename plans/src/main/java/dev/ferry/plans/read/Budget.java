@@ -27,6 +27,7 @@ final class Budget {
     private static final int BYTES_PER_PART = 800;
     private static final int BYTES_PER_COLUMN = 250;
     private static final int CHARACTERS_PER_PART = 16;
+    private static final int PARTS_PER_REPEATED_RELATION = 10;
 
     /** Anything smaller is quicker to measure again than to remember. */
     private static final int LEAST_REMEMBERED = 16;
@@ -101,10 +102,14 @@ final class Budget {
     }
 
     Cost leave(Mark start, Rel relation) {
-        check(relation.schema().size(), MAX_WIDTH, "a relation has more than", "columns");
+        checkWidth(relation.schema().size());
         unfold(1);
         chargeColumns(relation.schema());
         return leave(start);
+    }
+
+    void checkWidth(int width) {
+        check(width, MAX_WIDTH, "a relation has more than", "columns");
     }
 
     /** A further use of a shared subtree. It is written once, but its rows and its depth count at each use. */
@@ -115,7 +120,8 @@ final class Budget {
 
     /** Each root is a query of its own, so one that it shares with another root is written again. */
     void repeat(Rel relation) {
-        charge(1 + Walk.expressions(relation.computed()).size());
+        charge(PARTS_PER_REPEATED_RELATION
+                + Walk.expressions(relation.computed()).size());
         chargeColumns(relation.schema());
     }
 

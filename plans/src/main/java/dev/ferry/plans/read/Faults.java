@@ -15,6 +15,7 @@ final class Faults {
 
     private final List<FerryException> found = new ArrayList<>();
     private int passedOver;
+    private boolean pastLimit;
 
     /** Ends the reading at once, where a fault would only end one relation or expression. */
     static final class Stop extends RuntimeException {
@@ -55,7 +56,13 @@ final class Faults {
         }
     }
 
+    boolean isPastLimit() {
+        return pastLimit;
+    }
+
+    /** For a limit that the plan is past. */
     Stop stop(FerryException fault) {
+        pastLimit = true;
         found.add(0, fault);
         return new Stop();
     }

@@ -75,7 +75,7 @@ final class PlanPass {
                         parameters.bindings(),
                         node -> Optional.ofNullable(paths.get(node)).map(Place::toString))
                 : null;
-        return new Reading(result, faults.all(), repairs, subtrees.outline());
+        return new Reading(result, faults, repairs, subtrees.outline());
     }
 
     void attempt(Node node, Runnable step) {

@@ -12,13 +12,15 @@ public final class Reading {
     private final Origin origin;
     private final @Nullable Plan plan;
     private final List<FerryException> faults;
+    private final boolean pastLimit;
     private final Repairs repairs;
     private final List<Outline> outline;
 
-    Reading(@Nullable Plan plan, List<FerryException> faults, Repairs repairs, List<Outline> outline) {
+    Reading(@Nullable Plan plan, Faults faults, Repairs repairs, List<Outline> outline) {
         this.origin = repairs.origin();
         this.plan = plan;
-        this.faults = List.copyOf(faults);
+        this.faults = List.copyOf(faults.all());
+        this.pastLimit = faults.isPastLimit();
         this.repairs = repairs;
         this.outline = List.copyOf(outline);
     }
@@ -37,6 +39,11 @@ public final class Reading {
 
     public List<FerryException> faults() {
         return faults;
+    }
+
+    /** Whether reading stopped at a limit, which is then the first fault. */
+    public boolean isPastLimit() {
+        return pastLimit;
     }
 
     public List<Repairs.Fired> repairs() {

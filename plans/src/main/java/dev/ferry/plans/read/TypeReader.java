@@ -47,8 +47,9 @@ final class TypeReader {
         pass.budget.charge(1);
         try {
             if (++depth > Budget.MAX_TYPE_DEPTH) {
-                throw FerryException.unsupported("the type is nested deeper than the limit of " + Budget.MAX_TYPE_DEPTH
-                        + ", or is an alias of itself");
+                throw pass.faults.stop(FerryException.unsupported("the type is nested deeper than the limit of "
+                                + Budget.MAX_TYPE_DEPTH + ", or is an alias of itself")
+                        .at(body.place().toString()));
             }
             Type type = plain(kind, body);
             if (body.defines("type_variation_reference")) {
@@ -124,6 +125,7 @@ final class TypeReader {
         List<Type> types = new ArrayList<>();
         if (struct != null) {
             struct.ignore("nullability", "type_variation_reference");
+            pass.budget.checkWidth(struct.list("types").size());
             for (Node type : struct.list("types")) {
                 try {
                     types.add(read(type));

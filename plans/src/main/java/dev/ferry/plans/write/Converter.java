@@ -43,6 +43,9 @@ public final class Converter {
     /** A plan that needs no repair keeps its version, its hints and its physical operators. Any other is rewritten. */
     public byte[] repaired() {
         Reading reading = PlanReader.inspect(source, tables);
+        if (reading.isPastLimit()) {
+            throw reading.faults().get(0);
+        }
         Message message = PlanCodec.decode(source);
         boolean sound = reading.repairs().isEmpty()
                 && reading.faults().stream().allMatch(fault -> fault.kind() == ErrorKind.UNSUPPORTED);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -48,7 +49,10 @@ final class LimitsSection {
     /** Infinite if the command does not refuse. */
     private static double secondsToRefuse(String command, Path file, Excess excess)
             throws IOException, InterruptedException {
-        ProcessBuilder ferry = new ProcessBuilder(LAUNCHER, command, file.toString()).redirectErrorStream(true);
+        List<String> line = new ArrayList<>(List.of(LAUNCHER));
+        line.addAll(List.of(command.split(" ", -1)));
+        line.add(file.toString());
+        ProcessBuilder ferry = new ProcessBuilder(line).redirectErrorStream(true);
         ferry.environment().put("JAVA_OPTS", "-Xmx256m");
         long start = System.nanoTime();
         Process process = ferry.start();

@@ -11,7 +11,8 @@ import java.util.List;
 
 /** Gives plan files to every command that reads one, in a JVM with a heap of 256 MiB. */
 public final class SmallHeap {
-    public static final List<String> COMMANDS = List.of("run", "check", "explain", "convert", "to-sql");
+    public static final List<String> COMMANDS =
+            List.of("run", "check", "explain", "convert", "convert --target=newest", "to-sql");
 
     /** The text is the error, or the end of the output if there is none. */
     record Outcome(String file, String command, int exit, String text) {}
@@ -49,14 +50,12 @@ public final class SmallHeap {
         for (String file : files) {
             for (String command : COMMANDS) {
                 Tail out = new Tail();
-                InProcess.Ended ended = command.equals("convert")
-                        ? InProcess.ferry(
-                                out,
-                                command,
-                                file,
-                                "--target=newest",
-                                "--output=" + file + (file.endsWith(".json") ? ".proto" : ".json"))
-                        : InProcess.ferry(out, command, file);
+                List<String> line = new ArrayList<>(List.of(command.split(" ", -1)));
+                line.add(file);
+                if (command.startsWith("convert")) {
+                    line.add("--output=" + file + (file.endsWith(".json") ? ".proto" : ".json"));
+                }
+                InProcess.Ended ended = InProcess.ferry(out, line.toArray(String[]::new));
                 String text = ended.err().isEmpty() ? out.toString(StandardCharsets.UTF_8) : ended.err();
                 System.out.println(String.join(
                         "\t",
