@@ -326,15 +326,7 @@ final class ExprText {
             List<Expr> operands = subquery.operands();
             Text left =
                     operands.size() == 1 ? operand(operands.get(0), COMPARISON) : Text.atom("(", items(operands), ")");
-            String symbol =
-                    switch (subquery.comparison()) {
-                        case EQ -> "=";
-                        case NE -> "<>";
-                        case LT -> "<";
-                        case GT -> ">";
-                        case LE -> "<=";
-                        case GE -> ">=";
-                    };
+            String symbol = subquery.comparison().symbol();
             return switch (subquery.form()) {
                 case SCALAR -> Text.atom(relation);
                 case EXISTS, UNIQUE -> Text.atom(subquery.form(), " ", relation);

@@ -442,12 +442,23 @@ public sealed interface Expr {
         }
 
         public enum Comparison {
-            EQ,
-            NE,
-            LT,
-            GT,
-            LE,
-            GE
+            EQ("="),
+            NE("<>"),
+            LT("<"),
+            GT(">"),
+            LE("<="),
+            GE(">=");
+
+            private final String symbol;
+
+            Comparison(String symbol) {
+                this.symbol = symbol;
+            }
+
+            /** As SQL writes it. */
+            public String symbol() {
+                return symbol;
+            }
         }
 
         public Subquery {

@@ -466,6 +466,13 @@ public sealed interface Rel {
     sealed interface Change extends Rel {
         Source.Table table();
 
+        /** What it computes, as relations that change nothing. */
+        default List<Rel> queries() {
+            return this instanceof Update update
+                    ? List.of(new Project(new Read(update.table(), update.tableSchema()), update.expressions()))
+                    : inputs();
+        }
+
         @Override
         default <T> T accept(Visitor<T> visitor) {
             return visitor.change(this);

@@ -49,10 +49,8 @@ final class Capabilities {
 
     /** The API makes a change to files out of queries, so only what the change computes is checked. */
     static void check(Rel relation) {
-        if (relation instanceof Rel.Update update) {
-            check(new Rel.Project(new Rel.Read(update.table(), update.tableSchema()), update.expressions()));
-        } else if (relation instanceof Rel.Change change) {
-            change.inputs().forEach(Capabilities::check);
+        if (relation instanceof Rel.Change change) {
+            change.queries().forEach(Capabilities::check);
         } else {
             new Lowering(read -> NO_ROWS).lower(relation);
         }

@@ -78,10 +78,8 @@ public final class SparkEngine implements Engine {
     /** The API makes a change to files out of queries, so only what the change computes is checked. */
     @Override
     public void check(Root root) {
-        if (root.input() instanceof Rel.Update update) {
-            check(new Root(new Rel.Project(new Rel.Read(update.table(), update.tableSchema()), update.expressions())));
-        } else if (root.input() instanceof Rel.Change change) {
-            change.inputs().forEach(input -> check(new Root(input)));
+        if (root.input() instanceof Rel.Change change) {
+            change.queries().forEach(input -> check(new Root(input)));
         } else {
             Rewrites.query(root, QueryScans.NO_DATA);
         }

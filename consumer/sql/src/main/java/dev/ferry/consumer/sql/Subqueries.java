@@ -63,24 +63,13 @@ final class Subqueries {
         return select.keep(0);
     }
 
-    private static String operator(Expr.Subquery.Comparison comparison) {
-        return switch (comparison) {
-            case EQ -> "=";
-            case NE -> "<>";
-            case LT -> "<";
-            case GT -> ">";
-            case LE -> "<=";
-            case GE -> ">=";
-        };
-    }
-
     /**
      * Engines get the nulls of SQL's own predicates wrong within nested values, and in a correlated subquery, where one
      * outer row's null may reach another. There, each pair is compared by itself.
      */
     private static Sql quantified(
             Expr.Subquery subquery, List<Sql> operands, Select select, boolean correlated, Place place) {
-        String operator = operator(subquery.comparison());
+        String operator = subquery.comparison().symbol();
         boolean all = subquery.form() == Expr.Subquery.Form.ALL;
         boolean in = !all && operator.equals("=");
         boolean nested = subquery.operands().stream()

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.calcite.function;
 
 import dev.ferry.consumer.calcite.value.Numbers;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Kind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -8,18 +9,7 @@ import java.util.List;
 
 /** Rounds to decimal places, in each of the spec's ten ways. */
 final class Rounding {
-    private static final Option MODE = Option.of(
-            "rounding",
-            "TIE_AWAY_FROM_ZERO",
-            "TIE_TO_EVEN",
-            "TRUNCATE",
-            "CEILING",
-            "FLOOR",
-            "AWAY_FROM_ZERO",
-            "TIE_DOWN",
-            "TIE_UP",
-            "TIE_TOWARDS_ZERO",
-            "TIE_TO_ODD");
+    private static final Option MODE = new Option("rounding", RoundingModes.ALL);
     /** No number has a digit this far left of the point. */
     private static final int MIN_PLACES = -400;
 

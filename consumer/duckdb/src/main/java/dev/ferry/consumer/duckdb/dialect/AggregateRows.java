@@ -5,6 +5,7 @@ import static dev.ferry.consumer.duckdb.dialect.Snippets.sql;
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.FunctionRow;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Type;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class AggregateRows {
 
     private static FunctionRow interpolating(Function<CallSite, Sql> sql) {
         return FunctionRow.of(sql)
-                .option("rounding", Rounding.OF_IEEE)
+                .option("rounding", RoundingModes.OF_IEEE)
                 .limits("rounding other than TIE_TO_EVEN, on floats");
     }
 

@@ -5,6 +5,7 @@ import static dev.ferry.consumer.duckdb.dialect.Snippets.sql;
 
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
@@ -109,7 +110,7 @@ final class Decimals {
         if (digits >= 0) {
             return digits == 0 ? units : sql("$0 * $1", units, power(digits));
         }
-        return Rounding.divide(units, power(-digits), Rounding.DEFAULT);
+        return Rounding.divide(units, power(-digits), RoundingModes.DEFAULT);
     }
 
     static Sql add(Operand a, String operator, Operand b, Type result) {
@@ -202,7 +203,7 @@ final class Decimals {
             return shift(sql("$0 // $1", a, b), exponent);
         }
         if (digits + exponent <= MAX) {
-            return Rounding.divide(shift(a, exponent), b, Rounding.DEFAULT);
+            return Rounding.divide(shift(a, exponent), b, RoundingModes.DEFAULT);
         }
         if (divisorDigits + exponent <= MAX) {
             return let(
@@ -211,7 +212,7 @@ final class Decimals {
                     (x, y) -> sql(
                             "$0 + $1",
                             shift(sql("$0 // $1", x, y), exponent),
-                            Rounding.divide(shift(sql("$0 % $1", x, y), exponent), y, Rounding.DEFAULT)));
+                            Rounding.divide(shift(sql("$0 % $1", x, y), exponent), y, RoundingModes.DEFAULT)));
         }
         return multiplyDivide(shift(a, Math.max(0, exponent - MAX)), power(Math.min(exponent, MAX)), b, true);
     }
@@ -255,7 +256,7 @@ final class Decimals {
                     x,
                     y,
                     slow,
-                    rounded ? Rounding.divide(product, z, Rounding.DEFAULT) : sql("$0 // $1", product, z));
+                    rounded ? Rounding.divide(product, z, RoundingModes.DEFAULT) : sql("$0 // $1", product, z));
         });
     }
 

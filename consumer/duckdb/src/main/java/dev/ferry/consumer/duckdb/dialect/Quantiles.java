@@ -5,6 +5,7 @@ import static dev.ferry.consumer.duckdb.dialect.Snippets.sql;
 
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Quantiles {
     /** The values are taken in the measure's order, or ascending where it has none. */
     static Sql quantile(CallSite call) {
         Type type = call.type(1);
-        String mode = call.option("rounding", type.kind().isFloat() ? List.of("TIE_TO_EVEN") : Rounding.OF_IEEE);
+        String mode = call.option("rounding", type.kind().isFloat() ? List.of("TIE_TO_EVEN") : RoundingModes.OF_IEEE);
         String boundaries = call.enums().get(0);
         Sql bins = call.argument(0).constant() != null ? call.argument(0) : call.aggregate("min", call.argument(0));
         Sql gathered = call.orderedAggregate("list", call.argument(1));

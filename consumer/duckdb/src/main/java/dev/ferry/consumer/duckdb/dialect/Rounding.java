@@ -4,23 +4,10 @@ import static dev.ferry.consumer.duckdb.dialect.Snippets.let;
 import static dev.ferry.consumer.duckdb.dialect.Snippets.sql;
 
 import dev.ferry.consumer.sql.Sql;
-import java.util.List;
+import dev.ferry.plans.catalog.RoundingModes;
 
 /** The spec's ways to round, on a quotient and its remainder. */
 final class Rounding {
-    static final String DEFAULT = "TIE_AWAY_FROM_ZERO";
-    static final List<String> OF_IEEE = List.of(DEFAULT, "TIE_TO_EVEN", "TRUNCATE", "CEILING", "FLOOR");
-    static final List<String> ALL = List.of(
-            DEFAULT,
-            "TIE_TO_EVEN",
-            "TRUNCATE",
-            "CEILING",
-            "FLOOR",
-            "AWAY_FROM_ZERO",
-            "TIE_DOWN",
-            "TIE_UP",
-            "TIE_TOWARDS_ZERO",
-            "TIE_TO_ODD");
 
     private Rounding() {}
 
@@ -48,7 +35,7 @@ final class Rounding {
 
     /** The rounded quotient of two HUGEINTs. */
     static Sql divide(Sql dividend, Sql divisor, String mode) {
-        if (mode.equals(DEFAULT)) {
+        if (mode.equals(RoundingModes.DEFAULT)) {
             return sql("($0 + sign($0) * (abs($1) // 2)) // $1", dividend, divisor);
         }
         return let(

@@ -7,6 +7,7 @@ import static dev.ferry.consumer.duckdb.dialect.Snippets.sql;
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.FunctionRow;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.List;
@@ -29,7 +30,7 @@ final class RoundingRows {
                 FunctionRow.of(call -> ArithmeticRows.isFloat(call)
                         ? Sql.call(name, call.arguments())
                         : Snippets.cast(Sql.call(name, call.arguments()), call.result()));
-            case "round" -> FunctionRow.of(RoundingRows::round).option("rounding", Rounding.ALL);
+            case "round" -> FunctionRow.of(RoundingRows::round).option("rounding", RoundingModes.ALL);
             default -> null;
         };
     }
@@ -39,14 +40,14 @@ final class RoundingRows {
         Type type = call.type(0);
         Long places = Snippets.whole(call.argument(1));
         if (type.kind().isFloat()) {
-            return places != null && places == 0 && mode.equals(Rounding.DEFAULT)
+            return places != null && places == 0 && mode.equals(RoundingModes.DEFAULT)
                     ? sql("round($0)", call.argument(0))
                     : let(call, bound -> ofFloat(bound, mode));
         }
         if (places != null && places >= type.scale()) {
             return Snippets.cast(call.argument(0), call.result());
         }
-        if (places != null && places >= 0 && mode.equals(Rounding.DEFAULT)) {
+        if (places != null && places >= 0 && mode.equals(RoundingModes.DEFAULT)) {
             Type rounded = Type.decimal(type.precision() - type.scale() + places.intValue() + 1, places.intValue());
             return Snippets.cast(Snippets.cast(call.argument(0), rounded), call.result());
         }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.SqlGenerator;
 import dev.ferry.plans.catalog.Catalog;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
@@ -212,7 +213,7 @@ class NumbersTest {
 
     @Test
     void roundsInEveryMode() {
-        for (String mode : Rounding.ALL) {
+        for (String mode : RoundingModes.ALL) {
             Function<List<Expr>, Expr> call =
                     all -> Catalog.call("round", List.of(), all).withOption("rounding", List.of(mode));
             Function<List<Object>, BigDecimal> rounded = row -> round(exact(row.get(0)), (Integer) row.get(1), mode);

@@ -7,19 +7,19 @@ import dev.ferry.consumer.spark.dialect.Decimals.Operand;
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.FunctionRow;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The median and quantiles, from the sorted list of a group's values. Spark's own compute in doubles. */
 final class Quantiles {
-    private static final List<String> ROUNDING = RoundingRows.MODES.subList(0, 5);
 
     private Quantiles() {}
 
     static FunctionRow row(String name) {
         return FunctionRow.of(name.equals("median") ? Quantiles::median : Quantiles::quantile)
-                .option("rounding", ROUNDING)
+                .option("rounding", RoundingModes.OF_IEEE)
                 .limits("rounding other than TIE_TO_EVEN, on floats"
                         + (name.equals("median") ? "" : "; a count that is not a constant"));
     }
@@ -62,7 +62,7 @@ final class Quantiles {
 
     /** The value at the index {@code position / n}, which counts from 0. */
     private static Sql at(CallSite call, Type type, Sql values, Sql position, Sql n) {
-        String mode = call.option("rounding", type.kind().isFloat() ? List.of("TIE_TO_EVEN") : ROUNDING);
+        String mode = call.option("rounding", type.kind().isFloat() ? List.of("TIE_TO_EVEN") : RoundingModes.OF_IEEE);
         String element = "get($0, CAST($1 DIV $2 AS INT))";
         if (!type.kind().isNumeric()) {
             return sql(element, values, RoundingRows.toMultiple(Integers.wide(position), n, mode), n);

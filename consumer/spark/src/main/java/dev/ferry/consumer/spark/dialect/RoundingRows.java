@@ -10,24 +10,13 @@ import dev.ferry.consumer.spark.dialect.Decimals.Operand;
 import dev.ferry.consumer.sql.CallSite;
 import dev.ferry.consumer.sql.FunctionRow;
 import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.catalog.RoundingModes;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Ceil, floor and round. */
 final class RoundingRows {
-    static final List<String> MODES = List.of(
-            "TIE_AWAY_FROM_ZERO",
-            "TIE_TO_EVEN",
-            "TRUNCATE",
-            "CEILING",
-            "FLOOR",
-            "AWAY_FROM_ZERO",
-            "TIE_DOWN",
-            "TIE_UP",
-            "TIE_TOWARDS_ZERO",
-            "TIE_TO_ODD");
 
     private RoundingRows() {}
 
@@ -36,7 +25,7 @@ final class RoundingRows {
             // Spark's own give a BIGINT.
             case "floor" -> toWhole(name, "CASE WHEN rint($0) > $0 THEN rint($0) - 1 ELSE rint($0) END");
             case "ceil" -> toWhole(name, "CASE WHEN rint($0) < $0 THEN -(-rint($0) - 1) ELSE rint($0) END");
-            case "round" -> FunctionRow.of(RoundingRows::round).option("rounding", MODES);
+            case "round" -> FunctionRow.of(RoundingRows::round).option("rounding", RoundingModes.ALL);
             default -> null;
         };
     }
@@ -87,7 +76,7 @@ final class RoundingRows {
         String mode = site.option("rounding");
         Type type = site.type(0);
         Long places = whole(site.argument(1));
-        boolean plain = mode.equals(MODES.get(0));
+        boolean plain = mode.equals(RoundingModes.DEFAULT);
         if (places != null && plain && type.is(Kind.DECIMAL) && places >= 0) {
             return Snippets.cast(
                     sql("round($0, $1)", site.argument(0), Sql.number(Math.min(places, type.scale()))), site.result());
