@@ -26,6 +26,7 @@ final class Binder extends Rewriter {
     private final Instant now;
     private final Set<Integer> used = new HashSet<>();
     private boolean draws;
+    private boolean shares;
 
     Binder(Plan plan, Map<Integer, ? extends @Nullable Object> values, Instant now) {
         this.plan = plan;
@@ -38,6 +39,9 @@ final class Binder extends Rewriter {
         List<Root> roots = plan.roots().stream()
                 .map(root -> new Root(rewrite(root.input()), root.schema()))
                 .toList();
+        if (shares) {
+            Unfolding.check(roots);
+        }
         for (int anchor : values.keySet()) {
             if (!used.contains(anchor)) {
                 throw FerryException.usage("the plan has no parameter " + anchor + "; it has "
@@ -60,6 +64,7 @@ final class Binder extends Rewriter {
 
     @Override
     protected Rel replace(Rel relation) {
+        shares |= relation instanceof Rel.Shared;
         if (relation instanceof Rel.Transform && Walk.readsOuterRow(relation)) {
             throw plan.locate(FerryException.unsupported(
                             "a transform cannot read the outer row of a subquery; partition it by that column, and join")

@@ -8,7 +8,6 @@ import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.PlanSize;
 import java.util.IdentityHashMap;
 
 /**
@@ -33,16 +32,16 @@ final class Budget {
     private static final int LEAST_REMEMBERED = 16;
 
     /** The counts where a relation or an expression starts. */
-    record Mark(long parts, long relations, int deepest) {}
+    record Mark(long parts, int deepest) {}
 
     /** What a relation or an expression took. */
-    record Cost(long parts, long relations, int height) {}
+    record Cost(long parts, int height) {}
 
     private final Faults faults;
     private final IdentityHashMap<Expr, Cost> costs = new IdentityHashMap<>();
     private long parts;
     private long columns;
-    private long relations;
+
     private int depth;
     private int deepest;
 
@@ -73,7 +72,7 @@ final class Budget {
 
     /** Goes down one level. */
     Mark enter() {
-        Mark start = new Mark(parts, relations, deepest);
+        Mark start = new Mark(parts, deepest);
         deepest = 0;
         depth++;
         reach(0);
@@ -83,7 +82,7 @@ final class Budget {
 
     Cost leave(Mark start) {
         depth--;
-        Cost cost = new Cost(parts - start.parts(), relations - start.relations(), deepest - depth);
+        Cost cost = new Cost(parts - start.parts(), deepest - depth);
         deepest = Math.max(deepest, start.deepest());
         return cost;
     }
@@ -103,7 +102,7 @@ final class Budget {
 
     Cost leave(Mark start, Rel relation) {
         checkWidth(relation.schema().size());
-        unfold(1);
+
         chargeColumns(relation.schema());
         return leave(start);
     }
@@ -112,10 +111,9 @@ final class Budget {
         check(width, MAX_WIDTH, "a relation has more than", "columns");
     }
 
-    /** A further use of a shared subtree. It is written once, but its rows and its depth count at each use. */
+    /** A further use of a shared subtree. It is written once, but its depth counts at each use. */
     void reuse(Cost subtree) {
         reach(subtree.height());
-        unfold(subtree.relations());
     }
 
     /** Each root is a query of its own, so one that it shares with another root is written again. */
@@ -141,15 +139,6 @@ final class Budget {
         columns += schema.size();
         check(columns, MAX_COLUMNS, "the plan's relations together have more than", "columns");
         charge(0);
-    }
-
-    private void unfold(long count) {
-        relations += count;
-        try {
-            PlanSize.checkUnfolded(relations);
-        } catch (FerryException fault) {
-            throw faults.stop(fault);
-        }
     }
 
     private void reach(int height) {

@@ -14,9 +14,6 @@ public final class PlanCodec {
     /** Messages inside messages. A relation takes two levels and a function call three. */
     public static final int MAX_NESTING = 20_000;
 
-    /** Fields that are set, at any depth, with each item of a list counted. */
-    public static final int MAX_VALUES = 10_000_000;
-
     private PlanCodec() {}
 
     /** Reads a binary or a JSON plan, told apart by content. */

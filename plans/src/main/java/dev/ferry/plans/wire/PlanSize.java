@@ -6,28 +6,17 @@ import dev.ferry.plans.Heap;
 /** Counts what a plan file holds without building any of it, since two bytes of a file can take hundreds in memory. */
 public final class PlanSize {
 
-    private static final long MAX_UNFOLDED_RELATIONS = 10_000_000;
-
     // The most that reading a plan and writing it again was seen to keep for each.
     private static final int BYTES_PER_MESSAGE = 640;
     private static final int BYTES_PER_VALUE = 80;
     private static final int BYTES_PER_CHARACTER = 16;
 
-    private int values;
     private long heap;
 
     public static void checkBytes(long count) {
         if (count > PlanCodec.MAX_BYTES) {
             throw FerryException.unsupported(
                     "the plan is larger than the limit of " + (PlanCodec.MAX_BYTES >> 20) + " MiB");
-        }
-    }
-
-    /** Shared subtrees can double at each level, and an engine computes or plans many of their uses. */
-    public static void checkUnfolded(long relations) {
-        if (relations > MAX_UNFOLDED_RELATIONS) {
-            throw FerryException.unsupported("with its references spelled out, the plan has more than the limit of "
-                    + MAX_UNFOLDED_RELATIONS + " relations");
         }
     }
 
@@ -49,10 +38,7 @@ public final class PlanSize {
     }
 
     private void add(long bytes) {
-        if (++values > PlanCodec.MAX_VALUES) {
-            throw FerryException.unsupported(
-                    "the plan holds more than the limit of " + PlanCodec.MAX_VALUES + " protobuf values");
-        }
+
         heap += bytes;
         Heap.require(heap, "the size of the plan");
     }

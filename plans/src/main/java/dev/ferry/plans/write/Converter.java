@@ -5,6 +5,7 @@ import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.model.Unfolding;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.read.Reading;
 import dev.ferry.plans.read.TableSchemas;
@@ -45,6 +46,9 @@ public final class Converter {
         Reading reading = PlanReader.inspect(source, tables);
         if (reading.isPastLimit()) {
             throw reading.faults().get(0);
+        }
+        if (reading.faults().isEmpty()) {
+            DeepStack.call(() -> Unfolding.check(reading.plan().roots()));
         }
         Message message = PlanCodec.decode(source);
         boolean sound = reading.repairs().isEmpty()

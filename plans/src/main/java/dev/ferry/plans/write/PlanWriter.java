@@ -7,6 +7,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Root;
+import dev.ferry.plans.model.Unfolding;
 import dev.ferry.plans.wire.JsonPlanPrinter;
 import dev.ferry.plans.wire.PlanSize;
 import dev.ferry.plans.wire.WireSchema;
@@ -106,6 +107,7 @@ public final class PlanWriter {
     }
 
     private static Draft draft(Plan plan, Target target, boolean json) {
+        Unfolding.check(plan.roots());
         Dialect dialect = new Dialect(plan, target, json);
         Writing writing = Writing.of(dialect);
         RelWriter relations = new RelWriter(writing);

@@ -6,7 +6,6 @@ import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
-import dev.ferry.plans.wire.PlanSize;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -26,10 +25,9 @@ final class RelWriter implements Rel.Visitor<Written> {
     private final IdentityHashMap<Rel.Shared, Integer> ordinals = new IdentityHashMap<>();
     private final List<Draft> subtrees = new ArrayList<>();
     private final Set<Rel> inlined = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final IdentityHashMap<Rel.Shared, Long> sizes = new IdentityHashMap<>();
+
     private final IdentityHashMap<Rel.Project, Boolean> renaming = new IdentityHashMap<>();
     private int count;
-    private long unfolded;
 
     RelWriter(Writing writing) {
         this.writing = writing;
@@ -39,7 +37,7 @@ final class RelWriter implements Rel.Visitor<Written> {
     }
 
     Draft write(Rel relation) {
-        PlanSize.checkUnfolded(++unfolded);
+
         if (++count > MAX_RELATIONS) {
             throw FerryException.unsupported("the plan would have more than " + MAX_RELATIONS
                     + " relations; write the subtrees that it repeats as references");
@@ -265,15 +263,10 @@ final class RelWriter implements Rel.Visitor<Written> {
         }
         Integer ordinal = ordinals.get(shared);
         if (ordinal == null) {
-            long before = unfolded;
             Draft subtree = write(shared.input());
-            sizes.put(shared, unfolded - before);
             ordinal = subtrees.size();
             subtrees.add(subtree);
             ordinals.put(shared, ordinal);
-        } else {
-            unfolded += sizes.getOrDefault(shared, 0L);
-            PlanSize.checkUnfolded(unfolded);
         }
         return new Written(
                 "reference",

@@ -3,7 +3,6 @@ package dev.ferry.plans.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -61,13 +60,6 @@ class NodeTest {
             }
         }
         assertThat(read).isBetween(200, 1800);
-    }
-
-    @Test
-    void tooManyValuesAreRefused() {
-        ByteString emptyRelations = ByteString.fromHex("1a00".repeat(PlanCodec.MAX_VALUES + 1));
-        assertThatThrownBy(() -> PlanCodec.open(emptyRelations.toByteArray()))
-                .hasMessageFindingMatch("limit of " + PlanCodec.MAX_VALUES + "|limit for a Java heap");
     }
 
     private static void assertSame(Node node, Message expected) {

@@ -21,8 +21,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,6 +140,8 @@ class PlanWriterTest {
                 .hasMessageContaining("more than 200000 relations");
         Rel wider = new Rel.SetOp(SetOperation.UNION_ALL, List.of(level, level, level, level));
         assertThatThrownBy(Plan.of(wider)::toBytes).hasMessageContaining("with its references spelled out");
+        assertThatThrownBy(() -> Plan.of(wider).bind(Map.of(), Instant.EPOCH))
+                .hasMessageContaining("with its references spelled out");
     }
 
     @Test

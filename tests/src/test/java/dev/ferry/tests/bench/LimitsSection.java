@@ -33,6 +33,10 @@ final class LimitsSection {
                     Files.write(file, excess.file(excess.past(), json));
                     System.out.printf("| %s | %s |", excess, json ? "JSON" : "binary");
                     for (String command : SmallHeap.COMMANDS) {
+                        if (!excess.isRefusedBy(command)) {
+                            System.out.print(" |");
+                            continue;
+                        }
                         double seconds = secondsToRefuse(command, file, excess);
                         System.out.printf(Locale.ROOT, " %.2f |", seconds);
                         quick &= seconds < MOST_SECONDS;

@@ -68,6 +68,11 @@ public enum Excess {
         return refusal;
     }
 
+    /** A plan that is only too large to run still opens. */
+    public boolean isRefusedBy(String command) {
+        return this != DOUBLING_UNIONS || !command.equals("explain");
+    }
+
     public byte[] file(int size, boolean json) {
         if (this == TINY_MESSAGES) {
             return (json

@@ -59,6 +59,10 @@ class LimitsTest {
         SoftAssertions.assertSoftly(all -> {
             for (SmallHeap.Outcome outcome : outcomes) {
                 Excess excess = Excess.valueOf(outcome.file().replaceFirst("\\..*", ""));
+                if (!excess.isRefusedBy(outcome.command())) {
+                    all.assertThat(outcome.exit()).as("%s", outcome).isZero();
+                    continue;
+                }
                 all.assertThat(outcome.text())
                         .as("%s %s", outcome.command(), outcome.file())
                         .contains(excess.refusal());
