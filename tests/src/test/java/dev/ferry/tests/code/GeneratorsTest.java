@@ -1,6 +1,7 @@
 package dev.ferry.tests.code;
 
 import static dev.ferry.plans.types.Type.I32;
+import static dev.ferry.plans.types.Type.I64;
 import static dev.ferry.producer.Functions.col;
 import static dev.ferry.producer.Functions.count;
 import static dev.ferry.producer.Functions.lit;
@@ -57,6 +58,19 @@ class GeneratorsTest {
                     .containsExactly(101L, 5050L);
             assertThat(session.run(sum, Map.of(1, 0)).toList().get(0).values()).containsExactly(0L, null);
             fails(() -> session.run(sum, Map.of(1, -1)).toList(), ErrorKind.QUERY_FAILED, "-1");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Runs.ENGINES)
+    void aParameterTakesAnyNumberThatItsTypeHoldsExactly(String engine) {
+        Plan wide = Frame.range(param(1, I64)).toPlan();
+        Plan narrow = Frame.range(param(1, I32)).toPlan();
+        try (Session session = on(engine).open()) {
+            assertThat(session.run(wide, Map.of(1, 3)).toList()).hasSize(3);
+            assertThat(session.run(narrow, Map.of(1, 3L)).toList()).hasSize(3);
+            fails(() -> session.run(wide, Map.of(1, 2.5)), ErrorKind.USAGE, "2.5 does not fit");
+            fails(() -> session.run(narrow, Map.of(1, 4294967299L)), ErrorKind.USAGE, "4294967299 does not fit");
         }
     }
 

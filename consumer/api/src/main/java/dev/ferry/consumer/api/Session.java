@@ -2,6 +2,7 @@ package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.output.OutputFile;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.tables.Access;
 import dev.ferry.plans.DeepStack;
@@ -19,7 +20,6 @@ import dev.ferry.plans.types.Schema;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -210,7 +210,7 @@ public final class Session implements AutoCloseable {
      * made, all or none, and its results are in memory.
      */
     public List<Result> runAll(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        return DeepStack.call(() -> runner.run(plan.bind(parameters, Instant.now())));
+        return DeepStack.call(() -> runner.run(Parameters.bind(plan, parameters)));
     }
 
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */
@@ -226,7 +226,7 @@ public final class Session implements AutoCloseable {
 
     /** For each root, SQL that gives its rows in the plain engine. A table that is not found is read by its name. */
     public List<String> toSql(Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        return DeepStack.call(() -> runner.toSql(plan.bind(parameters, Instant.now())));
+        return DeepStack.call(() -> runner.toSql(Parameters.bind(plan, parameters)));
     }
 
     /** How far the open results have come, from any thread. See {@link SessionBuilder#trackProgress}. */

@@ -2,6 +2,7 @@ package dev.ferry.consumer.flight;
 
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.consumer.arrow.ArrowMemory;
 import dev.ferry.consumer.arrow.ArrowTypes;
@@ -21,7 +22,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -140,7 +140,7 @@ public final class RemoteSession implements AutoCloseable {
      * @param plan what {@link #read} made of the bytes
      */
     public List<Result> runAll(byte[] bytes, Plan plan, Map<Integer, ? extends @Nullable Object> parameters) {
-        Plan bound = plan.bind(parameters, Instant.now());
+        Plan bound = Parameters.bind(plan, parameters);
         FlightSqlClient.SubstraitPlan request = new FlightSqlClient.SubstraitPlan(bytes, "");
         FlightInfo info = call(() ->
                 parameters.isEmpty() ? sql.executeSubstrait(request, options) : execute(request, plan, parameters));

@@ -3,6 +3,7 @@ package dev.ferry.consumer.api.validate;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
@@ -11,7 +12,6 @@ import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -45,7 +45,7 @@ public final class Validation {
             throw FerryException.usage("the plan changes tables, so it cannot be run twice to be validated");
         }
         // Bound once, so that both engines see the same current time.
-        Plan bound = plan.bind(parameters, Instant.now());
+        Plan bound = Parameters.bind(plan, parameters);
         Validation validation = new Validation(first, second);
         try {
             bound.roots().forEach(root -> validation.verdicts.add(DeepStack.call(() -> validation.compare(root))));
