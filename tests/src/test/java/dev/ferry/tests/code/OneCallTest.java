@@ -156,4 +156,20 @@ class OneCallTest {
             assertThat(session.run(Frame.table("t", schema)).toList()).hasSize(2);
         }
     }
+
+    @ParameterizedTest
+    @MethodSource(Runs.ENGINES)
+    void infersTheTypesOfCsvWithMixedLineEndsOrStrayQuotes(String engine) throws IOException {
+        Path mixed = Files.writeString(folder.resolve("mixed.csv"), "k,v\na,1\nb,2\r\nc,3\n");
+        Path stray = Files.writeString(folder.resolve("stray.csv"), "k,v\na,1\n \"b,2\nc,3\n");
+        for (Path file : List.of(mixed, stray)) {
+            try (Session session = on(engine).table("t", file).open()) {
+                Schema schema = session.schema("t");
+                assertThat(schema.types()).containsExactly(STRING, I64);
+                assertThat(session.run(Frame.table("t", schema)).toList())
+                        .extracting(row -> row.getLong("v"))
+                        .containsExactly(1L, 2L, 3L);
+            }
+        }
+    }
 }

@@ -4,7 +4,10 @@ import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.DataFile;
 import dev.ferry.consumer.api.spi.Layout;
 import dev.ferry.consumer.api.tables.TextFiles;
+import dev.ferry.consumer.api.tables.TextRows;
 import dev.ferry.consumer.sql.Scan;
+import dev.ferry.plans.ErrorKind;
+import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
@@ -160,8 +163,18 @@ final class DelimitedScans {
         String from = "read_csv(" + Sql.files(List.of(file)) + ", " + options(file, layout) + ", " + nullTexts(layout)
                 + ", sample_size = -1, comment = '', names = [" + Sql.join(layout.width(), i -> "'c" + i + "'")
                 + "])";
-        // DuckDB heeds no interrupt while it sniffs.
-        Described sniffed = file.deadline().awaitOrAbandon(() -> Described.of(database, from));
+        Described sniffed;
+        try {
+            // DuckDB heeds no interrupt while it sniffs.
+            sniffed = file.deadline().awaitOrAbandon(() -> Described.of(database, from));
+        } catch (FerryException e) {
+            file.deadline().check();
+            if (e.kind() != ErrorKind.QUERY_FAILED) {
+                throw e;
+            }
+            // Ferry's own reader takes mixed line ends and a quote after a space, and names the line of a real fault.
+            return TextRows.schema(label, file);
+        }
         return new Described(layout.header(), sniffed.sqlNames(), sniffed.types()).schema(label);
     }
 
