@@ -6,6 +6,7 @@ import static dev.ferry.plans.types.Type.FP64;
 import static dev.ferry.plans.types.Type.I32;
 import static dev.ferry.plans.types.Type.I64;
 import static dev.ferry.plans.types.Type.STRING;
+import static dev.ferry.plans.types.Type.decimal;
 import static dev.ferry.plans.types.Type.timestamp;
 import static dev.ferry.producer.Functions.count;
 import static dev.ferry.producer.Functions.lit;
@@ -170,6 +171,20 @@ class OneCallTest {
                         .extracting(row -> row.getLong("v"))
                         .containsExactly(1L, 2L, 3L);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Runs.ENGINES)
+    void keepsEveryDigitOfWholeNumbersPast64Bits(String engine) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("t.csv"), "id,mass\n12345678901234567890,1e20\n12345678901234567891,3\n");
+        try (Session session = on(engine).table("t", file).open()) {
+            Schema schema = session.schema("t");
+            assertThat(schema.types()).containsExactly(decimal(38, 0), FP64);
+            assertThat(session.run(Frame.table("t", schema)).toList())
+                    .extracting(row -> String.valueOf(row.get("id")))
+                    .containsExactly("12345678901234567890", "12345678901234567891");
         }
     }
 }

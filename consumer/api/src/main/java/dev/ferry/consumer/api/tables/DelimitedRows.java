@@ -31,8 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a CSV or TSV file. */
 final class DelimitedRows implements TextRows {
 
+    /** For whole numbers past 64 bits, such as long identifiers, which a float would merge. */
+    private static final Type WIDE_INTEGER = Type.decimal(38, 0);
+
+    private static final Pattern DIGITS = Pattern.compile("\\s*([-+]?\\d+\\s*)?");
     private static final List<Type> GUESSES =
-            List.of(Type.I64, Type.FP64, Type.BOOLEAN, Type.DATE, Type.timestamp(6), Type.time(6));
+            List.of(Type.I64, WIDE_INTEGER, Type.FP64, Type.BOOLEAN, Type.DATE, Type.timestamp(6), Type.time(6));
     private static final Pattern CODE = Pattern.compile("\\s*0\\d+\\s*");
 
     private final String label;
@@ -92,7 +96,8 @@ final class DelimitedRows implements TextRows {
     private static boolean holds(Type type, String text) {
         try {
             Conversions.parse(text, type);
-            return !CODE.matcher(text).matches();
+            return !CODE.matcher(text).matches()
+                    && (!type.equals(WIDE_INTEGER) || DIGITS.matcher(text).matches());
         } catch (IllegalArgumentException e) {
             return false;
         }
