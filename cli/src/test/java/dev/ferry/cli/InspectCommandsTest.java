@@ -89,7 +89,7 @@ class InspectCommandsTest extends CommandTest {
         ferry("convert @/quirky.json --output @/plain.proto" + target).succeeded();
         ferry("convert @/plain.proto --output @/plain.json").succeeded();
         assertThat(ferry("check @/plain.json").succeeded()).doesNotContain("Repairs");
-        assertThat(ferry("run @/plain.proto --format csv").succeeded()).isEqualTo("\"length\"\n2\n0\n\n");
+        assertThat(ferry("run @/plain.proto --format csv").succeeded()).isEqualTo("length\n2\n0\n\n");
     }
 
     @Test

@@ -205,9 +205,9 @@ class SavedFilesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"t.csv, 1, 0", "t.csv, 2, 1", "t.tsv, 1, 1", "t.tsv, 2, 0", "t.csv, 1, 12000", "t.csv, 2, 12000"})
+    @CsvSource({"t.csv, 3, 0", "t.csv, 2, 1", "t.tsv, 3, 1", "t.tsv, 2, 0", "t.csv, 2, 12000"})
     void readsBackItsOwnRowsOfNulls(String name, int width, int rowsBefore) {
-        Schema texts = Schema.of(List.of("a", "b").subList(0, width), Collections.nCopies(width, Type.STRING))
+        Schema texts = Schema.of(List.of("a a", "b", "c").subList(0, width), Collections.nCopies(width, Type.STRING))
                 .nullable();
         List<@Nullable Object> nulls = Collections.nCopies(width, null);
         List<List<@Nullable Object>> rows =
@@ -231,6 +231,15 @@ class SavedFilesTest {
         assertThat(read(SALES, CLEAN + ",,\n,,\n", NONE)).isEqualTo(ROWS);
         assertThat(read(SALES, CLEAN.replace("shop,day,total", "\"shop\",\"day\",\"total\"") + ",,\n", NONE))
                 .isEqualTo(ROWS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"id\"\n\"a\"\n\n", "\"id\"\n\n1\n", "\"my id\",v\na,b\n,\n"})
+    void takesNoOtherWritersQuotesForTheMarkOfNullRows(String text) throws IOException {
+        Files.writeString(data.resolve("t.csv"), text);
+        try (Session session = Session.builder().engine(engine).data(data).open()) {
+            assertThat(session.count(Frame.table("t", session.schema("t")))).isEqualTo(1);
+        }
     }
 
     @Test

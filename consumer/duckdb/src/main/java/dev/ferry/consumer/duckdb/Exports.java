@@ -57,7 +57,7 @@ final class Exports {
     /** A row of only nulls calls for another header. */
     private static String forCsv(Schema schema, int position) {
         String text = forCsv(column(position), schema.type(position));
-        return position > 0
+        return position > 0 || schema.size() == 1
                 ? text
                 : IntStream.range(0, schema.size())
                         .mapToObj(i -> column(i) + " IS NULL")

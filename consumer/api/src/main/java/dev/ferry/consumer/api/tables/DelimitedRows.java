@@ -163,7 +163,7 @@ final class DelimitedRows implements TextRows {
                             layout.escape().equals(layout.quote())
                                     ? null
                                     : layout.escape().charAt(0))
-                    .setIgnoreEmptyLines(layout.width() > 1 || layout.skipsEmptyRows() || !layout.wasDetected())
+                    .setIgnoreEmptyLines(true)
                     .setIgnoreSurroundingSpaces(layout.spelling().spaced())
                     .setNullString(nullText)
                     .setQuoteMode(nullText == null ? QuoteMode.MINIMAL : QuoteMode.ALL_NON_NULL)

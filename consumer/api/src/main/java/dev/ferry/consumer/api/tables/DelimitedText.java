@@ -13,14 +13,17 @@ public final class DelimitedText {
 
     /**
      * A row of only nulls looks like the empty rows that spreadsheets leave, which are skipped. A header says that such
-     * rows count by quoting the first name that needs no quotes, which means nothing to other readers.
+     * rows count by quoting its first plain name, which means nothing to other readers. Other writers quote every name,
+     * or those with spaces and the like, so the mark needs a second name that stays bare.
      */
     public static String header(List<String> names, char delimiter, boolean hasNullRows) {
         StringJoiner line = new StringJoiner(String.valueOf(delimiter));
-        boolean toMark = hasNullRows;
+        boolean toMark = hasNullRows
+                && names.stream().filter(name -> !needsQuotes(name, delimiter)).count() > 1;
         for (String name : names) {
-            line.add(toMark ? quoted(name) : field(name, delimiter));
-            toMark &= needsQuotes(name, delimiter);
+            boolean marks = toMark && name.matches("[A-Za-z_]\\w*");
+            line.add(marks ? quoted(name) : field(name, delimiter));
+            toMark &= !marks;
         }
         return line.toString();
     }
