@@ -6,6 +6,7 @@ import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.tables.Access;
 import dev.ferry.consumer.api.validate.Validation;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
@@ -76,6 +77,9 @@ final class BenchCommand implements Callable<Integer> {
             throw FerryException.usage("--warm-up cannot be negative, and --repeats must be at least 1");
         }
         Optional.ofNullable(chart).ifPresent(Charts::checkName);
+        if (json != null && chart != null && Access.real(json).equals(Access.real(chart))) {
+            throw FerryException.usage("--json and --plot both name " + json + "; give each its own file");
+        }
         List<Session> sessions = new ArrayList<>();
         try {
             for (String engine : new LinkedHashSet<>(List.of(Objects.requireNonNullElse(

@@ -102,5 +102,6 @@ class PlotAndBenchTest extends CommandTest {
                 .allSatisfy(timing -> assertThat(timing.getAsJsonObject().getAsJsonArray("millis"))
                         .hasSize(3));
         assertThat(folder.resolve("times.svg")).isNotEmptyFile();
+        ferry("bench @/q.proto --json @/both.svg --plot @/both.svg").failed(2, "its own file");
     }
 }
