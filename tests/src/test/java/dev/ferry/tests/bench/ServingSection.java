@@ -4,6 +4,8 @@ import static dev.ferry.producer.Functions.col;
 import static dev.ferry.producer.Functions.count;
 
 import com.google.protobuf.ByteString;
+import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.output.Scratch;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
@@ -45,7 +47,7 @@ final class ServingSection {
     private static final int CLIENTS = 16;
     private static final int PLANS = 2_000;
     private static final int ROUNDS = 3;
-    private static final int WARM_UP_ROUNDS = 2;
+    private static final int WARM_UP_ROUNDS = 10;
     private static final int SMALL_ROWS = 50_000;
     private static final int LARGE_ROWS = 10_000_000;
     private static final int SHOPS = 10;
@@ -199,8 +201,12 @@ final class ServingSection {
     }
 
     private static boolean stream(FerryProcess server, Connection duckdb, Path file, int repeats) throws Exception {
-        byte[] plan = Frame.table("large", COLUMNS).toPlan().toBytes();
+        Frame table = Frame.table("large", COLUMNS);
+        byte[] plan = table.toPlan().toBytes();
         try (SqlClient client = new SqlClient(server.url());
+                Session local =
+                        Session.builder().engine("duckdb").table("large", file).open();
+                Scratch output = Scratch.temporary();
                 BufferAllocator allocator = new RootAllocator()) {
             Callable<Long> served = () -> {
                 long rows = 0;
@@ -224,11 +230,17 @@ final class ServingSection {
                 }
                 return rows;
             };
-            boolean whole = served.call() == LARGE_ROWS && exported.call() == LARGE_ROWS;
+            Callable<Boolean> written = () -> {
+                Path arrow = output.folder().resolve("large.arrow");
+                local.write(table, arrow);
+                return Files.deleteIfExists(arrow);
+            };
+            boolean whole = written.call() && served.call() == LARGE_ROWS && exported.call() == LARGE_ROWS;
             Race.of(WARM_UP_ROUNDS, served, exported);
             System.out.println();
             Race.printHeader("Export");
-            Race.of(repeats, served, exported).print("10 million rows");
+            Race.of(repeats, served, written).print("Ferry, to a file");
+            Race.of(repeats, served, exported).print("DuckDB, in memory");
             System.out.printf("%nThe server's resident memory is then %d MB.%n", residentMegabytes(server));
             return whole;
         }
