@@ -70,6 +70,11 @@ final class Literals {
                             convert(entry.getKey(), type.child(0)), convert(entry.getValue(), type.child(1))));
             return Collections.unmodifiableMap(converted);
         }
+        if (type.is(Kind.FIXED_BINARY)
+                && JavaTypes.canonical(value) instanceof ByteString bytes
+                && Values.fits(bytes, type)) {
+            return bytes;
+        }
         if (Casts.to(Operands.beside(of(value), type), type) instanceof Expr.Literal literal) {
             return literal.value();
         }

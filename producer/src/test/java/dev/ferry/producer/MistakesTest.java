@@ -127,6 +127,15 @@ class MistakesTest {
                 mistake("contains itself", () -> Schemas.of(Tree.class)));
     }
 
+    @Test
+    void bytesFitAFixedBinaryOfTheirLengthAlone() {
+        Schema pair = Schema.of(new Field("b", Type.fixedBinary(2)));
+        assertThat(Frame.values(pair, List.of(List.of(new byte[] {1, 2}))).schema())
+                .isEqualTo(pair);
+        assertThatThrownBy(() -> Frame.values(pair, List.of(List.of(new byte[] {1}))))
+                .hasMessageContaining("does not fit the type");
+    }
+
     @TestFactory
     List<DynamicTest> places() {
         List<Frame> escaped = new ArrayList<>();
