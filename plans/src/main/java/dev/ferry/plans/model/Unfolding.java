@@ -3,7 +3,6 @@ package dev.ferry.plans.model;
 import dev.ferry.plans.FerryException;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Counts a plan's relations as if each use of a shared subtree were a copy. Such subtrees can double at each level, and
@@ -12,7 +11,7 @@ import java.util.Map;
 public final class Unfolding {
     private static final long MAX_RELATIONS = 10_000_000;
 
-    private final Map<Rel, Long> counts = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, Long> counts = new IdentityHashMap<>();
 
     private Unfolding() {}
 
