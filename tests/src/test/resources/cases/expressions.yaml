@@ -76,6 +76,13 @@ expressions: |
   arithmetic.add:i32_i32(1, 2; colour=RED)::i32 => unsupported: colour
 
 cases:
+  a lambda of no parameters is no value:
+    plan:
+      - {table: "n i32", rows: [[1]]}
+      - project: {expressions: [{cast: {type: string, input: {lambda: {parameters: {nullability: REQUIRED}, body: "1"}}}}]}
+    columns: n i32, text string
+    error: "unsupported: func|lambda"
+
   a path through structs, lists and maps:
     plan:
       - table: a struct?<b:list<struct<c:map<string,struct<x:i32>>>>>

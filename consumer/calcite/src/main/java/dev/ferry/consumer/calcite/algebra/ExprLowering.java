@@ -175,6 +175,10 @@ final class ExprLowering implements Expr.Visitor<RexNode> {
 
     @Override
     public RexNode lambda(Expr.Lambda lambda) {
+        if (lambda.parameters().size() != 1) {
+            throw FerryException.unsupported("the Calcite engine runs only lambdas of one parameter")
+                    .in(lambda);
+        }
         Expr.Variable parameter = lambda.parameters().get(0);
         Cell cell = algebra.variable(parameter.type());
         RexNode body = lowering.scopes().with(parameter, cell, () -> lower(lambda.body()));
