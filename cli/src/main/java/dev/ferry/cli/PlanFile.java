@@ -1,8 +1,8 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.read.PlanReader;
-import dev.ferry.plans.wire.PlanCodec;
 import java.io.IOException;
 import java.nio.file.Path;
 

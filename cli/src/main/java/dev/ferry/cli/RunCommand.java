@@ -2,7 +2,7 @@ package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.validate.Validation;
+import dev.ferry.consumer.api.internal.validate.Validation;
 import dev.ferry.consumer.flight.RemoteSession;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;

@@ -1,7 +1,7 @@
 package dev.ferry.producer;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;

@@ -1,9 +1,9 @@
 package dev.ferry.producer;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.Signature;
-import dev.ferry.plans.catalog.UserFunctions;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Signature;
+import dev.ferry.plans.model.UserFunctions;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.List;

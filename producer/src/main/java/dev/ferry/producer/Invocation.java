@@ -2,8 +2,8 @@ package dev.ferry.producer;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.ferry.producer;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;

@@ -1,6 +1,6 @@
 package dev.ferry.producer;
 
-import dev.ferry.plans.DeepStack;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SortKey;

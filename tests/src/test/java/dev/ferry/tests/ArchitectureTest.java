@@ -101,7 +101,10 @@ class ArchitectureTest {
                         "dev.ferry.consumer.sql..", "dev.ferry.consumer.duckdb..", "dev.ferry.consumer.calcite..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.ferry.plans.wire..", "dev.ferry.plans.read..", "dev.ferry.plans.repair..")
+                .resideInAnyPackage(
+                        "dev.ferry.plans.internal.wire..",
+                        "dev.ferry.plans.read..",
+                        "dev.ferry.plans.internal.repair..")
                 .check(FERRY);
     }
 }

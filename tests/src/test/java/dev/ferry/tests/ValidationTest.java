@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.validate.Validation;
-import dev.ferry.consumer.api.validate.Verdict;
+import dev.ferry.consumer.api.internal.validate.Validation;
+import dev.ferry.consumer.api.internal.validate.Verdict;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;

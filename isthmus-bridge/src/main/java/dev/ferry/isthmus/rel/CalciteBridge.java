@@ -1,7 +1,7 @@
 package dev.ferry.isthmus.rel;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;

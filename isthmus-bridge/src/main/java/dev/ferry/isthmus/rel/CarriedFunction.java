@@ -1,8 +1,8 @@
 package dev.ferry.isthmus.rel;
 
 import dev.ferry.plans.catalog.Casts;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Signature;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;

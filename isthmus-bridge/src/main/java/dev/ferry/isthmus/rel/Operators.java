@@ -2,8 +2,8 @@ package dev.ferry.isthmus.rel;
 
 import static java.util.Map.entry;
 
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.List;

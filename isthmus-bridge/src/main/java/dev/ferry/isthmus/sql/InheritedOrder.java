@@ -1,10 +1,10 @@
 package dev.ferry.isthmus.sql;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.model.WindowFrame;
 import java.util.stream.Stream;

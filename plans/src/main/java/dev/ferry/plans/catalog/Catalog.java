@@ -2,6 +2,8 @@ package dev.ferry.plans.catalog;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.model.Signature;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

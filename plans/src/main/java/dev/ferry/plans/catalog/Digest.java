@@ -1,5 +1,6 @@
 package dev.ferry.plans.catalog;
 
+import dev.ferry.plans.model.Signature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,5 +1,7 @@
 package dev.ferry.plans.catalog;
 
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.TypeSyntax;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,7 @@
 package dev.ferry.plans.catalog;
 
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.CommonType;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;

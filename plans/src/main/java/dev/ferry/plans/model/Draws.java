@@ -1,7 +1,6 @@
 package dev.ferry.plans.model;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.FunctionId;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

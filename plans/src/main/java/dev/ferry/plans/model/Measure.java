@@ -1,6 +1,5 @@
 package dev.ferry.plans.model;
 
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;

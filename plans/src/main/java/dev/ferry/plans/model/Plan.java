@@ -1,16 +1,15 @@
 package dev.ferry.plans.model;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.write.PlanWriter;
-import dev.ferry.plans.write.Target;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -79,18 +78,24 @@ public final class Plan {
         return DeepStack.call(() -> new Binder(this, values, now).bound(paths));
     }
 
-    /** The plan as binary protobuf, for the {@linkplain Target#DEFAULT default target}. */
+    /** The plan as binary protobuf, for the default target. */
     public byte[] toBytes() {
-        return PlanWriter.toBytes(this, Target.DEFAULT);
+        return defaultEncoding().toBytes(this);
     }
 
     /** Writes the plan for the default target: as JSON if the file's name ends in {@code .json}, or else as binary. */
     public void write(Path file) {
-        write(file, Target.DEFAULT);
+        write(file, defaultEncoding());
     }
 
-    public void write(Path file, Target target) {
-        PlanWriter.write(this, file, target);
+    public void write(Path file, PlanEncoding target) {
+        target.write(this, file);
+    }
+
+    private static PlanEncoding defaultEncoding() {
+        return ServiceLoader.load(PlanEncoding.class, Plan.class.getClassLoader())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Gives an engine's error the path of the innermost node that it {@linkplain FerryException#in names}. */

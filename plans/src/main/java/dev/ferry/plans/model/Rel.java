@@ -1,7 +1,6 @@
 package dev.ferry.plans.model;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.UserFunctions;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.Heap;
+import dev.ferry.plans.internal.Heap;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Walk;

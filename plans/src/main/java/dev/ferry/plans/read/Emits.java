@@ -1,10 +1,10 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

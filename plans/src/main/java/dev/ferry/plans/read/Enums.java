@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.wire.Node;
+import dev.ferry.plans.internal.wire.Node;
 
 /** Reads a protobuf enum as the model's enum with the same names. */
 final class Enums {

@@ -2,13 +2,13 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,13 +1,13 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.repair.TypeVariations;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;
-import dev.ferry.plans.repair.Repair;
-import dev.ferry.plans.repair.TypeVariations;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

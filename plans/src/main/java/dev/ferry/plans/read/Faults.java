@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.wire.Node;
+import dev.ferry.plans.internal.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,18 +1,18 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.Signature;
+import dev.ferry.plans.internal.repair.Draft;
+import dev.ferry.plans.internal.repair.FunctionResolver;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.repair.Resolved;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Rewriter;
-import dev.ferry.plans.repair.Draft;
-import dev.ferry.plans.repair.FunctionResolver;
-import dev.ferry.plans.repair.Repair;
-import dev.ferry.plans.repair.Resolved;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,11 +2,11 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 
 /** Reads sorts, and the relations that keep some of the rows in an order. */
 final class OrderReader {

@@ -1,9 +1,9 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.wire.Place;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
-import dev.ferry.plans.wire.Place;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

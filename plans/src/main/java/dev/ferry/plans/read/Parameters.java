@@ -1,11 +1,11 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.types.Values;
-import dev.ferry.plans.wire.Node;
 import java.util.HashMap;
 import java.util.Map;
 

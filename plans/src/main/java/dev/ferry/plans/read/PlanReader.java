@@ -1,12 +1,12 @@
 package dev.ferry.plans.read;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.repair.Layout;
+import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Plan;
-import dev.ferry.plans.repair.Layout;
-import dev.ferry.plans.wire.Node;
-import dev.ferry.plans.wire.PlanCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,15 +1,15 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Source;
-import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.types.CommonType;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.repair.Origin;
+import dev.ferry.plans.internal.repair.Repairs;
 import dev.ferry.plans.model.Plan;
-import dev.ferry.plans.repair.Origin;
-import dev.ferry.plans.repair.Repairs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

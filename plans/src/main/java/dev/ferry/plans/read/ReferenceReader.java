@@ -2,10 +2,10 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
-import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.types.Kind;
-import dev.ferry.plans.wire.Node;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SortKey;
-import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.types.Schema;
-import dev.ferry.plans.wire.Node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.ferry.plans.read;
 
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.List;
 

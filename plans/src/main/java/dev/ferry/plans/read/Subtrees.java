@@ -1,13 +1,13 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.repair.Repair;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Walk;
-import dev.ferry.plans.repair.Repair;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

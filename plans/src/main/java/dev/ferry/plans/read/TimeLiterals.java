@@ -1,11 +1,11 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.wire.Node;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.CompoundInterval;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
-import dev.ferry.plans.wire.Node;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

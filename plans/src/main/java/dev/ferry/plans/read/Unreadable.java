@@ -1,8 +1,8 @@
 package dev.ferry.plans.read;
 
-import dev.ferry.plans.catalog.FunctionId;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.Type;
 import java.util.List;
 import java.util.Map;

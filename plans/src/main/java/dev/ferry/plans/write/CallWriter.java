@@ -1,9 +1,9 @@
 package dev.ferry.plans.write;
 
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.model.WindowFrame;
 import java.math.BigDecimal;

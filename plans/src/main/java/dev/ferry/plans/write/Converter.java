@@ -1,17 +1,17 @@
 package dev.ferry.plans.write;
 
 import com.google.protobuf.Message;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.wire.FerryMessages;
+import dev.ferry.plans.internal.wire.JsonPlanPrinter;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Unfolding;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.read.Reading;
 import dev.ferry.plans.read.TableSchemas;
-import dev.ferry.plans.wire.FerryMessages;
-import dev.ferry.plans.wire.JsonPlanPrinter;
-import dev.ferry.plans.wire.PlanCodec;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.ferry.plans.write;
 
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.ferry.plans.write;
 
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.types.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.ferry.plans.write;
 
 import com.google.protobuf.Message;
+import dev.ferry.plans.internal.wire.FerryMessages;
 import dev.ferry.plans.model.Rel;
-import dev.ferry.plans.wire.FerryMessages;
 import java.util.Locale;
 import java.util.Objects;
 

@@ -1,16 +1,16 @@
 package dev.ferry.plans.write;
 
 import com.google.protobuf.Message;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.wire.JsonPlanPrinter;
+import dev.ferry.plans.internal.wire.PlanSize;
+import dev.ferry.plans.internal.wire.WireSchema;
 import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Unfolding;
-import dev.ferry.plans.wire.JsonPlanPrinter;
-import dev.ferry.plans.wire.PlanSize;
-import dev.ferry.plans.wire.WireSchema;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;

@@ -1,12 +1,12 @@
 package dev.ferry.plans.write;
 
 import com.google.protobuf.CodedInputStream;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.read.PlanReader;
-import dev.ferry.plans.wire.PlanCodec;
 import io.substrait.plan.PlanProtoConverter;
 import io.substrait.plan.ProtoPlanConverter;
 import java.io.IOException;

@@ -1,6 +1,9 @@
 package dev.ferry.plans.write;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.model.PlanEncoding;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -8,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The readers that a plan is written for: those of one version of the spec or, by default, of as many as can be. */
-public final class Target {
+public final class Target implements PlanEncoding {
     private static final int OLDEST_MINOR = 44;
     private static final int NEWEST_MINOR = 101;
 
@@ -62,6 +65,16 @@ public final class Target {
     /** Writes a shared subtree at each of its uses, for the many consumers that read no reference relation. */
     public Target withoutReferences() {
         return new Target(minor, portable, true);
+    }
+
+    @Override
+    public byte[] toBytes(Plan plan) {
+        return PlanWriter.toBytes(plan, this);
+    }
+
+    @Override
+    public void write(Plan plan, Path file) {
+        PlanWriter.write(plan, file, this);
     }
 
     int minor() {

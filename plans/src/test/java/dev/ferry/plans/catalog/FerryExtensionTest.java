@@ -2,6 +2,8 @@ package dev.ferry.plans.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.model.Signature;
 import io.substrait.extension.SimpleExtension;
 import java.util.List;
 import java.util.stream.Stream;

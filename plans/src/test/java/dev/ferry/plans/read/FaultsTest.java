@@ -7,11 +7,11 @@ import static dev.ferry.plans.read.Sample.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.wire.Node;
-import dev.ferry.plans.wire.PlanCodec;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

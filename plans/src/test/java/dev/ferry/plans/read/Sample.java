@@ -2,9 +2,9 @@ package dev.ferry.plans.read;
 
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
-import dev.ferry.plans.explain.Steps;
-import dev.ferry.plans.explain.TextTree;
-import dev.ferry.plans.wire.WireSchema;
+import dev.ferry.plans.internal.explain.Steps;
+import dev.ferry.plans.internal.explain.TextTree;
+import dev.ferry.plans.internal.wire.WireSchema;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,12 +1,12 @@
 package dev.ferry.plans.write;
 
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.FunctionId;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.WindowFrame;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.read.Reading;

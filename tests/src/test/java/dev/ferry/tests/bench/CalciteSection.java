@@ -1,8 +1,8 @@
 package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.validate.Validation;
-import dev.ferry.consumer.api.validate.Verdict;
+import dev.ferry.consumer.api.internal.validate.Validation;
+import dev.ferry.consumer.api.internal.validate.Verdict;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.Project;

@@ -1,11 +1,11 @@
 package dev.ferry.tests.bench;
 
 import com.sun.management.ThreadMXBean;
-import dev.ferry.consumer.duckdb.dialect.DuckDbDialect;
+import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.SqlGenerator;
-import dev.ferry.plans.DeepStack;
-import dev.ferry.plans.explain.Steps;
-import dev.ferry.plans.explain.TextTree;
+import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.explain.Steps;
+import dev.ferry.plans.internal.explain.TextTree;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.read.TableSchemas;

@@ -35,7 +35,7 @@ import dev.ferry.consumer.api.code.BoundTransform;
 import dev.ferry.consumer.api.code.PartitionTransform;
 import dev.ferry.consumer.api.code.ScalarFunction;
 import dev.ferry.plans.ErrorKind;
-import dev.ferry.plans.catalog.UserFunctions;
+import dev.ferry.plans.model.UserFunctions;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;

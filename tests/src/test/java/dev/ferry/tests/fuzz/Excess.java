@@ -2,7 +2,7 @@ package dev.ferry.tests.fuzz;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
-import dev.ferry.plans.DeepStack;
+import dev.ferry.plans.internal.DeepStack;
 import io.substrait.proto.Expression;
 import io.substrait.proto.Plan;
 import io.substrait.proto.PlanRel;

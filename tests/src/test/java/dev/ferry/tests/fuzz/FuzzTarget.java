@@ -1,8 +1,8 @@
 package dev.ferry.tests.fuzz;
 
 import com.sun.management.ThreadMXBean;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.read.TableSchemas;
 import dev.ferry.plans.write.Converter;
 import dev.ferry.tests.Project;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.wire.JsonPlanPrinter;
+import dev.ferry.plans.internal.wire.JsonPlanPrinter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;

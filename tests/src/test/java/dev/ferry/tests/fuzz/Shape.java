@@ -1,7 +1,7 @@
 package dev.ferry.tests.fuzz;
 
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.catalog.Catalog;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Measure;

@@ -1,7 +1,7 @@
 package dev.ferry.tests.random;
 
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.ferry.tests.random;
 
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.FunctionId;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.types.TypeSyntax;

@@ -1,11 +1,11 @@
 package dev.ferry.tests.random;
 
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.FunctionId;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;

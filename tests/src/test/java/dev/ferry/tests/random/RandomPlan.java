@@ -1,8 +1,8 @@
 package dev.ferry.tests.random;
 
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;

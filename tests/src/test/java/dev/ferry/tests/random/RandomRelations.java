@@ -2,13 +2,13 @@ package dev.ferry.tests.random;
 
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SetOperation;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.model.WindowFrame;
 import dev.ferry.plans.types.Kind;

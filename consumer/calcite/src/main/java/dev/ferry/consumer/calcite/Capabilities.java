@@ -1,9 +1,9 @@
 package dev.ferry.consumer.calcite;
 
 import dev.ferry.consumer.api.Support;
-import dev.ferry.consumer.calcite.algebra.Lowering;
-import dev.ferry.consumer.calcite.function.Functions;
-import dev.ferry.consumer.calcite.value.RowSource;
+import dev.ferry.consumer.calcite.internal.algebra.Lowering;
+import dev.ferry.consumer.calcite.internal.function.Functions;
+import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Kind;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.Support;
-import dev.ferry.consumer.duckdb.dialect.DuckDbDialect;
+import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.Scans;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.catalog.Signature;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Kind;

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.spi.DataFile;
-import dev.ferry.consumer.duckdb.dialect.DuckDbDialect;
+import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.Scans;
 import dev.ferry.consumer.sql.SqlGenerator;
 import dev.ferry.plans.FerryException;

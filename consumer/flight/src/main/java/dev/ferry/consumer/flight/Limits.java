@@ -1,7 +1,7 @@
 package dev.ferry.consumer.flight;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.wire.PlanCodec;
+import dev.ferry.plans.internal.wire.PlanCodec;
 import java.time.Duration;
 
 /**

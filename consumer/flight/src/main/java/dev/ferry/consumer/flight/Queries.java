@@ -2,9 +2,9 @@ package dev.ferry.consumer.flight;
 
 import com.google.protobuf.ByteString;
 import dev.ferry.consumer.api.Result;
-import dev.ferry.plans.DeepStack;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.DeepStack;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

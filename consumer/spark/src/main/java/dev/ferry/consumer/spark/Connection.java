@@ -1,7 +1,7 @@
 package dev.ferry.consumer.spark;
 
 import dev.ferry.consumer.api.spi.EngineSettings;
-import dev.ferry.consumer.spark.dialect.SparkDialect;
+import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.plans.FerryException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.spark;
 
 import dev.ferry.consumer.api.output.Scratch;
-import dev.ferry.consumer.spark.dialect.SparkDialect;
+import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.plans.FerryException;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.spark;
 
 import dev.ferry.consumer.api.spi.Engine;
-import dev.ferry.consumer.spark.source.CarriedFailure;
+import dev.ferry.consumer.spark.internal.source.CarriedFailure;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.InvalidClassException;

@@ -1,8 +1,8 @@
 package dev.ferry.consumer.spark;
 
 import dev.ferry.consumer.api.tables.IoErrors;
-import dev.ferry.consumer.spark.dialect.SqlTypes;
-import dev.ferry.consumer.spark.source.ParquetFiles;
+import dev.ferry.consumer.spark.internal.dialect.SqlTypes;
+import dev.ferry.consumer.spark.internal.source.ParquetFiles;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.sql;
 
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.types.Kind;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.ferry.consumer.sql;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.catalog.UserFunctions;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;
+import dev.ferry.plans.model.UserFunctions;
 import dev.ferry.plans.types.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.sql;
 
-import dev.ferry.plans.catalog.FunctionId;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Walk;

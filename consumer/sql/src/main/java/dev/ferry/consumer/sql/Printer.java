@@ -1,6 +1,6 @@
 package dev.ferry.consumer.sql;
 
-import dev.ferry.plans.Heap;
+import dev.ferry.plans.internal.Heap;
 
 /** Collects the text of one statement. */
 final class Printer {

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.sql;
 
-import dev.ferry.plans.DeepStack;
+import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Root;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.api.output;
 
-import dev.ferry.plans.Controls;
+import dev.ferry.plans.internal.Controls;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -1,5 +1,0 @@
-/** Compares what two engines make of one plan. */
-@NullMarked
-package dev.ferry.consumer.api.validate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Lowers the typed model to Calcite's relational algebra, and adds the nodes that the algebra lacks. */
-@NullMarked
-package dev.ferry.consumer.calcite.algebra;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** One row for each function that the engine computes. */
-@NullMarked
-package dev.ferry.consumer.calcite.function;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,257 @@
+package dev.ferry.consumer.calcite.internal.algebra;
+
+import dev.ferry.consumer.api.code.BoundFunction;
+import dev.ferry.consumer.api.code.BoundTransform;
+import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.calcite.internal.table.RangeRows;
+import dev.ferry.consumer.calcite.internal.value.RowSource;
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Draws;
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.SortKey;
+import dev.ferry.plans.types.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelFieldCollation.Direction;
+import org.apache.calcite.rel.RelFieldCollation.NullDirection;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalIntersect;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalMinus;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a relation of the typed model into RelNodes, or refuses it. It reads no rows. */
+public final class Lowering implements Rel.Visitor<RelNode> {
+    private static final int NANOSECONDS = 9;
+
+    private final Function<Rel.Read, RowSource> tables;
+    private final @Nullable UserCode code;
+    private final Algebra algebra = new Algebra();
+    private final Scopes scopes = new Scopes(algebra);
+    private final FreeCells freeCells = new FreeCells();
+    private final IdentityHashMap<Rel.Shared, Step.Shared> shared = new IdentityHashMap<>();
+
+    /** Without user code, the relation can be checked and not run. */
+    public Lowering(Function<Rel.Read, RowSource> tables) {
+        this(tables, null);
+    }
+
+    public Lowering(Function<Rel.Read, RowSource> tables, @Nullable UserCode code) {
+        this.code = code;
+        this.tables = tables;
+    }
+
+    public RelNode lower(Rel relation) {
+        try {
+            return relation.accept(this);
+        } catch (FerryException e) {
+            throw e.in(relation);
+        }
+    }
+
+    static void requireExact(Type type) {
+        if (type.contains(part -> part.kind().hasSubseconds() && part.precision() > NANOSECONDS)) {
+            throw FerryException.unsupported("the calcite engine cannot hold " + type.label()
+                    + " exactly: it keeps at most 9 digits of a second");
+        }
+    }
+
+    Algebra algebra() {
+        return algebra;
+    }
+
+    Scopes scopes() {
+        return scopes;
+    }
+
+    FreeCells freeCells() {
+        return freeCells;
+    }
+
+    ExprLowering over(RelNode input) {
+        return new ExprLowering(this, Algebra.columns(input, 0));
+    }
+
+    private Node leaf(Step step, Rel relation) {
+        relation.schema().types().forEach(Lowering::requireExact);
+        return algebra.node(step, List.of(), relation.schema().types());
+    }
+
+    @Override
+    public RelNode read(Rel.Read read) {
+        return leaf(new Step.Scan(read.source().toString(), tables.apply(read)), read);
+    }
+
+    @Override
+    public RelNode virtualTable(Rel.VirtualTable table) {
+        ExprLowering exprs = new ExprLowering(this, List.of());
+        return leaf(new Step.Rows(table.rows().stream().map(exprs::lower).toList()), table);
+    }
+
+    @Override
+    public RelNode shared(Rel.Shared relation) {
+        Step.Shared step = shared.get(relation);
+        if (step == null) {
+            RelNode input = lower(relation.input());
+            step = new Step.Shared(input, shared.size());
+            shared.put(relation, step);
+        }
+        return leaf(step, relation);
+    }
+
+    @Override
+    public RelNode filter(Rel.Filter filter) {
+        RelNode input = lower(filter.input());
+        RexNode condition = over(input).lower(filter.condition());
+        return Conditions.checked(Conditions.filter(input, Conditions.movable(algebra.rex(), condition)), condition);
+    }
+
+    @Override
+    public RelNode range(Rel.Range range) {
+        return leaf(new Step.Scan("range", new RangeRows(range.rows())), range);
+    }
+
+    @Override
+    public RelNode transform(Rel.Transform transform) {
+        RelNode input = lower(transform.input());
+        List<RexNode> values = new ArrayList<>(Algebra.columns(input, 0));
+        transform.sortKeys().forEach(key -> values.add(over(input).lower(key.expr())));
+        transform.schema().types().forEach(Lowering::requireExact);
+        BoundTransform bound = code != null
+                ? code.transform(transform)
+                : new BoundTransform(
+                        transform.name(), transform.inputSchema(), transform.partition(), transform.schema(), rows -> {
+                            throw onlyChecked();
+                        });
+        return algebra.node(
+                new Step.Transform(transform, bound),
+                List.of(algebra.project(input, values)),
+                transform.schema().types());
+    }
+
+    BoundFunction userFunction(Expr.Call call) {
+        return code != null
+                ? code.function(call)
+                : new BoundFunction(call.function().name(), call.type(), arguments -> {
+                    throw onlyChecked();
+                });
+    }
+
+    private static IllegalStateException onlyChecked() {
+        return new IllegalStateException("the plan was only to be checked");
+    }
+
+    /** Isolated calls of random follow all of the input's columns. */
+    @Override
+    public RelNode project(Rel.Project project) {
+        if (project.expressions().stream().anyMatch(Draws::isDraw)) {
+            return algebra.node(
+                    new Step.Draw(),
+                    List.of(lower(project.input())),
+                    project.schema().types());
+        }
+        Deque<RelNode> inputs = new ArrayDeque<>(List.of(lower(project.input())));
+        List<Type> types = new ArrayList<>(project.input().schema().types());
+        ExprLowering exprs = new ExprLowering(this, Algebra.columns(inputs.getLast(), 0), window -> {
+            types.add(window.source().type());
+            inputs.add(algebra.node(window, List.of(inputs.getLast()), types));
+            return RexInputRef.of(types.size() - 1, inputs.getLast().getRowType());
+        });
+        List<RexNode> values = exprs.lower(project.expressions());
+        return algebra.project(inputs.getLast(), values);
+    }
+
+    @Override
+    public RelNode join(Rel.Join join) {
+        return new JoinLowering(this, join).lower();
+    }
+
+    @Override
+    public RelNode aggregate(Rel.Aggregate aggregate) {
+        return new AggregateLowering(this, aggregate).lower();
+    }
+
+    @Override
+    public RelNode sort(Rel.Sort sort) {
+        return sorted(sort, UnaryOperator.identity());
+    }
+
+    /** Applies {@code then} while the rows still hold their sort keys. */
+    private RelNode sorted(Rel.Sort sort, UnaryOperator<RelNode> then) {
+        RelNode input = lower(sort.input());
+        ExprLowering exprs = over(input);
+        List<RexNode> values = new ArrayList<>(Algebra.columns(input, 0));
+        List<RelFieldCollation> keys = new ArrayList<>();
+        for (SortKey key : sort.keys()) {
+            keys.add(new RelFieldCollation(
+                    values.size(),
+                    key.descending() ? Direction.DESCENDING : Direction.ASCENDING,
+                    key.nullsFirst() ? NullDirection.FIRST : NullDirection.LAST));
+            values.add(exprs.lower(key.expr()));
+        }
+        RelNode sorted = LogicalSort.create(algebra.project(input, values), RelCollations.of(keys), null, null);
+        return algebra.project(then.apply(sorted), Algebra.columns(input, 0));
+    }
+
+    @Override
+    public RelNode fetch(Rel.Fetch fetch) {
+        ExprLowering exprs = new ExprLowering(this, List.of());
+        Step limit = new Step.Limit(exprs.lower(fetch.offset()), exprs.lower(fetch.count()), fetch.withTies());
+        return fetch.input() instanceof Rel.Sort sort
+                ? sorted(sort, input -> Node.over(input, limit))
+                : Node.over(lower(fetch.input()), limit);
+    }
+
+    @Override
+    public RelNode setOp(Rel.SetOp setOp) {
+        List<RelNode> inputs = setOp.inputs().stream().map(this::lower).toList();
+        RelNode primary = inputs.get(0);
+        List<RelNode> others = inputs.subList(1, inputs.size());
+        return switch (setOp.operation()) {
+            case UNION_ALL -> LogicalUnion.create(inputs, true);
+            case UNION_DISTINCT -> LogicalUnion.create(inputs, false);
+            case MINUS_PRIMARY -> LogicalMinus.create(inputs, false);
+            case MINUS_PRIMARY_ALL -> LogicalMinus.create(inputs, true);
+            case INTERSECTION_MULTISET -> LogicalIntersect.create(inputs, false);
+            case INTERSECTION_MULTISET_ALL -> LogicalIntersect.create(inputs, true);
+            case INTERSECTION_PRIMARY ->
+                LogicalIntersect.create(
+                        List.of(primary, others.size() == 1 ? others.get(0) : LogicalUnion.create(others, true)),
+                        false);
+            case MINUS_MULTISET ->
+                without(primary, others.size() == 1 ? others.get(0) : LogicalIntersect.create(others, false));
+        };
+    }
+
+    private RelNode without(RelNode rows, RelNode unwanted) {
+        List<RexNode> left = Algebra.columns(rows, 0);
+        List<RexNode> right = Algebra.columns(unwanted, left.size());
+        List<RexNode> same = IntStream.range(0, left.size())
+                .mapToObj(i -> algebra.standard(SqlKind.IS_NOT_DISTINCT_FROM, List.of(left.get(i), right.get(i))))
+                .toList();
+        return LogicalJoin.create(
+                rows, unwanted, List.of(), RexUtil.composeConjunction(algebra.rex(), same), Set.of(), JoinRelType.ANTI);
+    }
+
+    @Override
+    public RelNode change(Rel.Change change) {
+        throw FerryException.unsupported("the calcite engine changes a table only at the root of a plan");
+    }
+}

@@ -1,0 +1,67 @@
+package dev.ferry.consumer.calcite.internal.algebra;
+
+import dev.ferry.consumer.api.code.BoundTransform;
+import dev.ferry.consumer.calcite.internal.function.Computation;
+import dev.ferry.consumer.calcite.internal.value.RowSource;
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.JoinType;
+import dev.ferry.plans.model.Rel;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/** What a {@link Node} does. */
+public sealed interface Step {
+    default List<RexNode> expressions() {
+        return List.of();
+    }
+
+    record Scan(String table, RowSource source) implements Step {}
+
+    record Rows(List<List<RexNode>> rows) implements Step {
+        @Override
+        public List<RexNode> expressions() {
+            return rows.stream().flatMap(List::stream).toList();
+        }
+    }
+
+    /**
+     * The rows of a relation that is computed once for all its uses.
+     *
+     * @param rank above that of every shared relation that this one reads
+     */
+    record Shared(RelNode relation, int rank) implements Step {}
+
+    /** A filter that stays where the plan put it, as its conditions might fail on rows that are dropped below it. */
+    record Check(List<RexNode> expressions) implements Step {}
+
+    /** Adds columns of random numbers. No condition moves through it. */
+    record Draw() implements Step {}
+
+    /** The input has the transform's {@linkplain Rel.Transform#sortKeys() sort keys} after its own columns. */
+    record Transform(Rel.Transform source, BoundTransform code) implements Step {}
+
+    /** With ties, the input is a sort. */
+    record Limit(RexNode offset, RexNode count, boolean withTies) implements Step {
+        @Override
+        public List<RexNode> expressions() {
+            return List.of(offset, count);
+        }
+    }
+
+    /** Adds one column. The expressions stand for the {@linkplain Expr.Window#children() window's operands}. */
+    record Window(Expr.Window source, Computation computation, List<RexNode> expressions) implements Step {}
+
+    /**
+     * A join that Calcite lacks, or whose condition must not be moved.
+     *
+     * @param lateral by left column, the cell through which the right input reads it
+     */
+    record Join(JoinType type, RexNode condition, Map<Integer, Cell> lateral) implements Step {
+        @Override
+        public List<RexNode> expressions() {
+            return List.of(condition);
+        }
+    }
+}

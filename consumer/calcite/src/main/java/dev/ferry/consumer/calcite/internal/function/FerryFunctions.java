@@ -1,0 +1,59 @@
+package dev.ferry.consumer.calcite.internal.function;
+
+import dev.ferry.consumer.calcite.internal.value.Order;
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.FunctionId;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.temporal.IsoFields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that only Ferry's own extension has. */
+final class FerryFunctions {
+    private FerryFunctions() {}
+
+    static void addTo(List<FunctionRow> rows) {
+        FunctionRow.Table table = new FunctionRow.Table(rows, FunctionId.FERRY_URN);
+        table.add("min_by", site -> new Computation.Aggregate(() -> new ByKey(-1), false));
+        table.add("max_by", site -> new Computation.Aggregate(() -> new ByKey(1), false));
+        table.add("date_trunc", site -> site.strict(a -> start((LocalDate) a.get(0), site.choice(0))));
+        // As code, the planner would fold it and move it. Lowering makes it a step of its own instead.
+        table.add("random", site -> {
+            throw FerryException.internal("random() was not isolated; bind the plan first", null);
+        });
+    }
+
+    private static LocalDate start(LocalDate day, String unit) {
+        return switch (unit) {
+            case "YEAR" -> day.withDayOfYear(1);
+            case "QUARTER" -> day.with(IsoFields.DAY_OF_QUARTER, 1);
+            case "MONTH" -> day.withDayOfMonth(1);
+            default -> day.with(DayOfWeek.MONDAY);
+        };
+    }
+
+    private static final class ByKey implements Accumulator {
+        private final int sign;
+        private @Nullable Object key;
+        private @Nullable Object value;
+
+        ByKey(int sign) {
+            this.sign = sign;
+        }
+
+        @Override
+        public void add(@Nullable Object[] arguments) {
+            Object next = arguments[1];
+            if (next != null && (key == null || Integer.signum(Order.compare(next, key)) == sign)) {
+                key = next;
+                value = arguments[0];
+            }
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return value;
+        }
+    }
+}

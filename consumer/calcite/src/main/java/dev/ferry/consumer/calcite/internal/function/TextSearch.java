@@ -1,0 +1,95 @@
+package dev.ferry.consumer.calcite.internal.function;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/** Functions that look for one text in another. */
+final class TextSearch {
+    private TextSearch() {}
+
+    static void addTo(List<FunctionRow> rows) {
+        FunctionRow.Table table = FunctionRow.Table.standard(rows, "string");
+        table.add("starts_with", site -> folded(site, String::startsWith), Option.CASE);
+        table.add("ends_with", site -> folded(site, String::endsWith), Option.CASE);
+        table.add("contains", site -> folded(site, String::contains), Option.CASE);
+        table.add("like", site -> folded(site, TextSearch::like), Option.CASE);
+        table.add("strpos", site -> folded(site, TextSearch::position), Option.CASE);
+        table.add(
+                "count_substring",
+                site -> folded(
+                        site,
+                        (text, sought) ->
+                                split(text, sought, UnaryOperator.identity()).size() - 1L),
+                Option.CASE);
+        table.add(
+                "replace",
+                site -> {
+                    UnaryOperator<String> folding = Text.folding(site);
+                    return site.strict(a -> String.join(a.text(2), split(a.text(0), a.text(1), folding)));
+                },
+                Option.CASE);
+        table.add(
+                "string_split",
+                site -> site.strict(a -> a.text(1).isEmpty() && !a.text(0).isEmpty()
+                        ? a.text(0).codePoints().mapToObj(Character::toString).toList()
+                        : split(a.text(0), a.text(1), UnaryOperator.identity())));
+    }
+
+    private static Computation folded(Site site, BiFunction<String, String, Object> body) {
+        UnaryOperator<String> folding = Text.folding(site);
+        return Site.binary((text, sought) -> body.apply(folding.apply((String) text), folding.apply((String) sought)))
+                .neverFailing();
+    }
+
+    private static long position(String text, String sought) {
+        int index = text.indexOf(sought);
+        return index < 0 ? 0 : text.codePointCount(0, index) + 1;
+    }
+
+    /** The parts between the occurrences. Empty text occurs nowhere. */
+    private static List<String> split(String text, String separator, UnaryOperator<String> folding) {
+        String searched = folding.apply(text);
+        String sought = folding.apply(separator);
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        for (int at = sought.isEmpty() ? -1 : searched.indexOf(sought); at >= 0; at = searched.indexOf(sought, start)) {
+            parts.add(text.substring(start, at));
+            start = at + sought.length();
+        }
+        parts.add(text.substring(start));
+        return parts;
+    }
+
+    /** On a mismatch it goes back only to the last %, which then takes one more character. */
+    private static boolean like(String text, String pattern) {
+        int at = 0;
+        int next = 0;
+        int afterWildcard = -1;
+        int retry = 0;
+        while (at < text.length()) {
+            boolean more = next < pattern.length();
+            if (more && pattern.charAt(next) == '%') {
+                afterWildcard = ++next;
+                retry = at;
+            } else if (more && pattern.charAt(next) == '_') {
+                at += Character.charCount(text.codePointAt(at));
+                next++;
+            } else if (more && pattern.charAt(next) == text.charAt(at)) {
+                at++;
+                next++;
+            } else if (afterWildcard >= 0) {
+                retry += Character.charCount(text.codePointAt(retry));
+                at = retry;
+                next = afterWildcard;
+            } else {
+                return false;
+            }
+        }
+        while (next < pattern.length() && pattern.charAt(next) == '%') {
+            next++;
+        }
+        return next == pattern.length();
+    }
+}

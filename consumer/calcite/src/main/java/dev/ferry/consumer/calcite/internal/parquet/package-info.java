@@ -1,0 +1,5 @@
+/** Reads and writes Parquet files. */
+@NullMarked
+package dev.ferry.consumer.calcite.internal.parquet;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Runs Calcite's relational algebra, a row at a time. */
+@NullMarked
+package dev.ferry.consumer.calcite.internal.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Moves filters and orders joins, without changing an answer or raising a new error. */
-@NullMarked
-package dev.ferry.consumer.calcite.optimize;
-
-import org.jspecify.annotations.NullMarked;

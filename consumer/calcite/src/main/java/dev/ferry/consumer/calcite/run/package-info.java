@@ -1,5 +1,0 @@
-/** Runs Calcite's relational algebra, a row at a time. */
-@NullMarked
-package dev.ferry.consumer.calcite.run;
-
-import org.jspecify.annotations.NullMarked;

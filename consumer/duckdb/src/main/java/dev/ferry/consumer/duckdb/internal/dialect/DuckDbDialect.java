@@ -1,0 +1,153 @@
+package dev.ferry.consumer.duckdb.internal.dialect;
+
+import static dev.ferry.consumer.duckdb.internal.dialect.Snippets.fail;
+import static dev.ferry.consumer.duckdb.internal.dialect.Snippets.sql;
+
+import dev.ferry.consumer.sql.Dialect;
+import dev.ferry.consumer.sql.FunctionRow;
+import dev.ferry.consumer.sql.Sql;
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.types.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** The SQL of DuckDB 2.0, with its default settings and in any time zone. */
+public final class DuckDbDialect implements Dialect {
+    public static final DuckDbDialect INSTANCE = new DuckDbDialect();
+
+    private DuckDbDialect() {}
+
+    @Override
+    public String identifier(String name) {
+        return Quoting.identifier(name);
+    }
+
+    @Override
+    public String text(String value) {
+        return Quoting.text(value);
+    }
+
+    @Override
+    public String type(Type type) {
+        return SqlTypes.stored(type);
+    }
+
+    @Override
+    public Sql imported(Sql value, Type type) {
+        return NestedValues.imported(value, type);
+    }
+
+    @Override
+    public Sql exported(Sql value, Type type) {
+        return NestedValues.exported(value, type);
+    }
+
+    @Override
+    public Sql literal(Expr.Literal literal) {
+        return Literals.of(literal.value(), literal.type());
+    }
+
+    @Override
+    public Sql compare(Sql left, String operator, Sql right, Type type) {
+        return Comparisons.compare(left, operator, right, type, false);
+    }
+
+    @Override
+    public Sql in(Sql value, List<Sql> options, Type type) {
+        return Comparisons.in(value, options, type);
+    }
+
+    @Override
+    public Sql cast(Sql value, Type from, Type to, boolean nullOnFailure) {
+        return new Casting(nullOnFailure).cast(value, from, to);
+    }
+
+    @Override
+    public Sql structField(Sql struct, Type type, int index) {
+        return NestedValues.field(struct, type, index);
+    }
+
+    @Override
+    public Sql listElement(Sql list, int offset) {
+        return sql("list_extract($0, $1)", list, Sql.number(offset < 0 ? offset : offset + 1L));
+    }
+
+    @Override
+    public Sql mapValue(Sql map, Sql key) {
+        return sql("map_extract_value($0, $1)", map, key);
+    }
+
+    @Override
+    public Sql nested(List<Sql> parts, Type type) {
+        return NestedValues.build(parts, type);
+    }
+
+    @Override
+    public Sql lambda(List<Sql> parameters, Sql body) {
+        return Snippets.lambda(parameters, body);
+    }
+
+    @Override
+    public Sql failure(String message) {
+        return fail(message);
+    }
+
+    @Override
+    public Sql notNegative(Sql value, String message) {
+        return sql("CASE WHEN $0 < 0 THEN $1 ELSE $0 END", value, fail(message));
+    }
+
+    @Override
+    public Sql gather(Sql value) {
+        return sql("list($0)", value);
+    }
+
+    @Override
+    public Sql onlyValue(Sql gathered) {
+        return sql(
+                "CASE WHEN len($0) > 1 THEN $1 ELSE $0[1] END",
+                gathered,
+                fail("a scalar subquery gave more than one row"));
+    }
+
+    @Override
+    public List<Sql> range(List<Sql> keyAndOffsets, List<Type> types) {
+        return WindowRows.range(keyAndOffsets, types);
+    }
+
+    @Override
+    public String materialized() {
+        return "MATERIALIZED";
+    }
+
+    /** Rows are made when they are asked for, so that a short run loads only those that it uses. */
+    @Override
+    public Optional<FunctionRow> function(FunctionId id) {
+        if (id.urn().equals(FunctionId.FERRY_URN)) {
+            return Optional.ofNullable(FerryRows.row(id.name()));
+        }
+        if (!id.urn().equals(FunctionId.STANDARD_PREFIX + id.extension())) {
+            return Optional.empty();
+        }
+        String name = id.name();
+        return Optional.ofNullable(
+                switch (id.extension()) {
+                    case "boolean", "comparison" -> LogicRows.row(name);
+                    case "arithmetic" -> ArithmeticRows.row(name);
+                    case "arithmetic_decimal" -> DecimalRows.row(name);
+                    case "aggregate_generic", "aggregate_approx", "aggregate_decimal_output" -> AggregateRows.row(name);
+                    case "logarithmic" -> FloatRows.logarithm(name);
+                    case "rounding", "rounding_decimal" -> RoundingRows.row(name);
+                    case "string" -> name.startsWith("regexp_") ? RegexRows.row(name) : TextRows.row(name);
+                    case "datetime" -> DateTimeRows.row(name);
+                    case "list", "set" -> ListRows.row(name);
+                    default -> null;
+                });
+    }
+
+    @Override
+    public String toString() {
+        return "DuckDB";
+    }
+}

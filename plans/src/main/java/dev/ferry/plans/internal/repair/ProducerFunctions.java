@@ -1,0 +1,187 @@
+package dev.ferry.plans.internal.repair;
+
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.catalog.Casts;
+import dev.ferry.plans.catalog.Catalog;
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.types.Type;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The functions that DuckDB and DataFusion write under their own names, or mean in their own way. */
+final class ProducerFunctions {
+    /** DataFusion 44, the first whose date parts are integers, is the first to write a version from this one on. */
+    private static final int FIRST_WITH_WHOLE_SECONDS = 62;
+
+    private static final Map<String, String> SYNONYMS = Map.ofEntries(
+            Map.entry("approx_distinct", "approx_count_distinct"),
+            Map.entry("bitwise_shift_left", "shift_left"),
+            Map.entry("bitwise_shift_right", "shift_right"),
+            Map.entry("btrim", "trim"),
+            Map.entry("ceiling", "ceil"),
+            Map.entry("character_length", "char_length"),
+            Map.entry("instr", "strpos"),
+            Map.entry("is_not_unknown", "is_not_null"),
+            Map.entry("is_unknown", "is_null"),
+            Map.entry("isnan", "is_nan"),
+            Map.entry("len", "char_length"),
+            Map.entry("mean", "avg"),
+            Map.entry("mod", "modulus"),
+            Map.entry("negative", "negate"),
+            Map.entry("position", "strpos"),
+            Map.entry("pow", "power"),
+            Map.entry("signum", "sign"),
+            Map.entry("substr", "substring"),
+            Map.entry("%", "modulus"),
+            Map.entry("//", "divide"),
+            Map.entry("<<", "shift_left"),
+            Map.entry(">>", "shift_right"),
+            Map.entry("~", "bitwise_not"),
+            Map.entry("@", "abs"),
+            Map.entry("**", "power"),
+            Map.entry("^", "power"),
+            Map.entry("!__postfix", "factorial"));
+
+    /** The parts of a date whose SQL names mean the same in both producers, as arguments of {@code extract}. */
+    private static final Map<String, List<String>> DATE_PARTS = Map.of(
+            "year", List.of("YEAR"),
+            "quarter", List.of("QUARTER", "ONE"),
+            "month", List.of("MONTH", "ONE"),
+            "week", List.of("ISO_WEEK", "ONE"),
+            "day", List.of("DAY", "ONE"),
+            "doy", List.of("DAY_OF_YEAR", "ONE"),
+            "dow", List.of("SUNDAY_DAY_OF_WEEK", "ZERO"),
+            "hour", List.of("HOUR"),
+            "minute", List.of("MINUTE"),
+            "second", List.of("SECOND"));
+
+    private ProducerFunctions() {}
+
+    static boolean apply(Draft draft, Origin origin) {
+        String written = draft.name;
+        draft.name = SYNONYMS.getOrDefault(written, written);
+        boolean changed = ownName(draft, origin)
+                || ProducerPatterns.apply(draft, origin)
+                || ((origin.isDuckDb() || origin.isDataFusion()) && ownMeaning(draft, origin));
+        return changed || !draft.name.equals(written);
+    }
+
+    private static boolean ownName(Draft draft, Origin origin) {
+        int count = draft.arguments.size();
+        switch (draft.name) {
+            case "str_concat", "||" -> concat(draft, "ACCEPT_NULLS");
+            case "stddev", "stddev_samp", "stddev_pop" -> statistic(draft, "std_dev");
+            case "var", "var_samp", "var_sample", "var_pop" -> statistic(draft, "variance");
+            case "approx_median" -> {
+                draft.name = "median";
+                draft.addEnum("APPROXIMATE");
+            }
+            case "date_part", "datepart" -> {
+                String part = count == 2 ? draft.textLiteral(0) : null;
+                draft.enums.addAll(datePart(part == null ? "that is computed" : part));
+                draft.arguments.remove(0);
+                draft.name = "extract";
+                if (draft.enums.contains("SECOND")
+                        && origin.isDataFusion()
+                        && origin.before(FIRST_WITH_WHOLE_SECONDS)) {
+                    addFraction(draft);
+                }
+            }
+            case "dayofweek", "dayofyear", "week" -> {
+                draft.enums.addAll(
+                        datePart(draft.name.replace("dayofweek", "dow").replace("dayofyear", "doy")));
+                draft.name = "extract";
+            }
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean ownMeaning(Draft draft, Origin origin) {
+        int count = draft.arguments.size();
+        if (draft.name.equals("concat")) {
+            concat(draft, "IGNORE_NULLS");
+        } else if (draft.name.equals("least") || draft.name.equals("greatest")) {
+            draft.name += "_skip_null";
+        } else if (draft.name.equals("subtract") && count == 1) {
+            draft.name = "negate";
+        } else if (draft.name.equals("log") || (draft.name.equals("logb") && count == 1)) {
+            // SQL has the base first, and 10 if there is none.
+            draft.name = count == 1 ? "log10" : "logb";
+            Collections.reverse(draft.arguments);
+        } else if (draft.name.equals("substring") && origin.isDataFusion()) {
+            draft.prefer("negative_start", "LEFT_OF_BEGINNING");
+        } else if (draft.name.equals("median")
+                && origin.isDataFusion()
+                && count == 1
+                && draft.kind(0).isInteger()) {
+            draft.prefer("rounding", "TRUNCATE");
+        } else if (draft.name.equals("extract") && origin.isDuckDb() && draft.enums.size() == 1) {
+            draft.enums.addAll(datePart(draft.enums.remove(0)));
+        } else if (draft.name.equals("avg") && count == 1 && draft.outputType == null) {
+            return widenAverage(draft);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private static void addFraction(Draft draft) {
+        Expr value = draft.arguments.get(0);
+        Type type = value.type();
+        if (type.is(Kind.DATE)) {
+            return;
+        }
+        if (type.is(Kind.TIMESTAMP_TZ)) {
+            value = Casts.to(value, Type.timestamp(type.precision()));
+        }
+        Expr micros = Catalog.call("extract", List.of("SUBSECOND"), List.of(value));
+        Expr nanos = type.precision() > 6
+                ? Catalog.call("extract", List.of("NANOSECOND"), List.of(value))
+                : Expr.Literal.of(0L);
+        Expr fraction = Catalog.call("add", Catalog.call("multiply", micros, Expr.Literal.of(1000L)), nanos);
+        Expr billion = new Expr.Literal(1e9, Type.FP64.required());
+        draft.then(whole -> Catalog.call("add", whole, Catalog.call("divide", fraction, billion)));
+    }
+
+    /** DataFusion averages integers as floats, and decimals to four more places. */
+    private static boolean widenAverage(Draft draft) {
+        Type given = draft.arguments.get(0).type();
+        int most = Type.MAX_DECIMAL_PRECISION;
+        int more = Math.min(4, most - given.scale());
+        Type wider = given.is(Kind.DECIMAL)
+                ? Type.decimal(Math.min(most, given.precision() + more), given.scale() + more)
+                : Type.FP64;
+        draft.arguments.set(
+                0, given.kind().isNumeric() ? Casts.to(draft.arguments.get(0), wider) : draft.arguments.get(0));
+        return !given.matches(wider);
+    }
+
+    private static void concat(Draft draft, String nullHandling) {
+        draft.name = "concat";
+        draft.arguments.replaceAll(argument ->
+                argument.type().kind().isInteger() || argument.type().kind().isText()
+                        ? Casts.to(argument, Type.STRING)
+                        : argument);
+        draft.prefer("null_handling", nullHandling);
+    }
+
+    private static void statistic(Draft draft, String name) {
+        draft.addEnum(draft.name.endsWith("_pop") ? "POPULATION" : "SAMPLE");
+        draft.name = name;
+    }
+
+    private static List<String> datePart(String part) {
+        List<String> enums = DATE_PARTS.get(part.toLowerCase(Locale.ROOT));
+        if (enums == null) {
+            throw FerryException.unsupported(
+                    "the date part " + part + " has no counterpart in the standard extract function");
+        }
+        return enums;
+    }
+}

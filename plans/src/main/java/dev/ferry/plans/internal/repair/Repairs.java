@@ -1,0 +1,37 @@
+package dev.ferry.plans.internal.repair;
+
+import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.Place;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The rules that have fired on one plan, and who wrote it, which decides whether some of them may. */
+public final class Repairs {
+    public record Fired(Repair rule, int count, String firstPath) {}
+
+    private final Origin origin;
+    private final Map<Repair, Place> firstPlaces = new EnumMap<>(Repair.class);
+    private final Map<Repair, Integer> counts = new EnumMap<>(Repair.class);
+
+    public Repairs(Origin origin) {
+        this.origin = origin;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public void fire(Repair rule, Node at) {
+        firstPlaces.putIfAbsent(rule, at.place());
+        counts.merge(rule, 1, Integer::sum);
+    }
+
+    public List<Fired> fired() {
+        List<Fired> fired = new ArrayList<>();
+        firstPlaces.forEach(
+                (rule, place) -> fired.add(new Fired(rule, counts.getOrDefault(rule, 0), place.toString())));
+        return fired;
+    }
+}

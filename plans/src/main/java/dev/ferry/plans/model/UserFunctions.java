@@ -1,0 +1,53 @@
+package dev.ferry.plans.model;
+
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.types.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The user's own functions and transforms. A plan holds their names and types, and the consumer their code. */
+public final class UserFunctions {
+    /** The extension that has no list of functions: each call says what it takes and gives. */
+    public static final String URN = "extension:dev.ferry:functions_user";
+
+    private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.]{0,127}");
+
+    private UserFunctions() {}
+
+    public static Expr.Call call(String name, List<Expr> arguments, Type result) {
+        for (Type type :
+                Stream.concat(Expr.types(arguments).stream(), Stream.of(result)).toList()) {
+            if (type.contains(part -> part.is(Kind.UNBOUND) || part.is(Kind.FUNCTION))) {
+                throw FerryException.invalid(
+                        "the user function " + name + " takes and gives typed values, not " + type.label());
+            }
+        }
+        Signature signature = Signature.undeclared(
+                new FunctionId(URN, checkedName(name)), Signature.Role.SCALAR, 0, Expr.types(arguments), result);
+        return new Expr.Call(signature, List.of(), arguments, Map.of(), result);
+    }
+
+    public static boolean isCall(Expr expr) {
+        return expr instanceof Expr.Call call && call.function().urn().equals(URN);
+    }
+
+    /** The calls in the relation's own expressions. */
+    public static List<Expr.Call> callsIn(Rel relation) {
+        return Walk.expressions(relation.computed()).stream()
+                .filter(UserFunctions::isCall)
+                .map(Expr.Call.class::cast)
+                .toList();
+    }
+
+    /** The spec matches the names of functions ignoring case, so there is only one way to write each. */
+    public static String checkedName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw FerryException.invalid("'" + name + "' cannot name user code: use up to 128 lower-case letters, "
+                    + "digits, _ and ., starting with a letter");
+        }
+        return name;
+    }
+}

@@ -1,5 +1,0 @@
-/** Plan files as protobuf messages, in any version of the spec, before their meaning is looked at. */
-@NullMarked
-package dev.ferry.plans.wire;
-
-import org.jspecify.annotations.NullMarked;
