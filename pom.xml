@@ -36,6 +36,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.41.0</calcite.version>
     <substrait.version>0.89.1</substrait.version>
+    <parquet.version>1.18.2</parquet.version>
     <arrow.version>18.3.0</arrow.version>
   </properties>
 
@@ -45,6 +46,11 @@
         <groupId>io.substrait</groupId>
         <artifactId>core</artifactId>
         <version>${substrait.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>aircompressor</artifactId>
+        <version>2.0.3</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

@@ -93,7 +93,7 @@
         <version>2.0.17</version>
       </dependency>
       <dependency>
-        <!-- Commons CSV and Spark need newer ones of these two than Calcite brings. -->
+        <!-- Ferry and Spark need newer ones of these two than Calcite brings. -->
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.22.0</version>

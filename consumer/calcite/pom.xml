@@ -31,7 +31,7 @@
       <!-- Without its native codecs: pages go through aircompressor, which is pure Java. -->
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
-      <version>1.18.2</version>
+      <version>${parquet.version}</version>
       <exclusions>
         <exclusion>
           <groupId>org.xerial.snappy</groupId>
@@ -46,7 +46,6 @@
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
-      <version>2.0.3</version>
     </dependency>
     <dependency>
       <!-- Parquet's classes name Hadoop's. None of Hadoop runs. -->

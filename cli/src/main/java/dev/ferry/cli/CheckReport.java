@@ -2,7 +2,7 @@ package dev.ferry.cli;
 
 import com.google.gson.GsonBuilder;
 import dev.ferry.consumer.api.Engines;
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.explain.Needs;

@@ -70,7 +70,11 @@ final class CompileCommand implements Callable<Integer> {
             try (Session session = tables.open().beside(query.path())) {
                 // The session now keeps the plan from replacing the schema, as it does for the query and the tables.
                 Optional.ofNullable(schema).map(Path::of).ifPresent(session::beside);
-                Plan plan = (declared != null ? declared : SqlCompiler.of(session::schema)).compile(sql);
+                Plan plan = (declared != null
+                                ? declared
+                                : SqlCompiler.of(
+                                        table -> session.schemas().find(table).orElseThrow()))
+                        .compile(sql);
                 Target version = target.equalsIgnoreCase("oldest") ? PlanWriter.oldestTarget(plan) : asked;
                 boolean json = output.toStandardOutput() || output.hasExtension("json");
                 output.write(

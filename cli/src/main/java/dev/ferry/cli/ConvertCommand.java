@@ -1,7 +1,7 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.write.Converter;

@@ -1,8 +1,8 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.OutputFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

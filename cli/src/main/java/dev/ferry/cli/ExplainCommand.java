@@ -1,10 +1,10 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Engines;
-import dev.ferry.consumer.api.Profile;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.internal.explain.HtmlGraph;

@@ -3,7 +3,7 @@ package dev.ferry.cli;
 import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.model.Plan;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.ferry.cli;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.read.PlanReader;
 import java.io.IOException;

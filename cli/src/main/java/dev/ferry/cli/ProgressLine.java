@@ -1,7 +1,7 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Progress;
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.plans.model.Plan;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

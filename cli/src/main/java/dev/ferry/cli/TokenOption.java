@@ -1,6 +1,6 @@
 package dev.ferry.cli;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.flight.Token;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,9 +2,9 @@ package dev.ferry.cli;
 
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.internal.validate.Validation;
 import dev.ferry.consumer.api.internal.validate.Verdict;
-import dev.ferry.consumer.api.output.Visible;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.util.List;

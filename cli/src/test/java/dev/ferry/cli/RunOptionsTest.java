@@ -39,8 +39,8 @@ class RunOptionsTest extends CommandTest {
     }
 
     @Test
-    void announcesARowOfNullsOnStandardOutput() throws IOException {
-        String marked = "\"name\",n\na,1\n,\n";
+    void marksARowOfNullsOnStandardOutput() throws IOException {
+        String marked = "name,n\na,1\n\\N,\n";
         Files.writeString(folder.resolve("t.csv"), marked);
         assertThat(ferry("run @/q.proto --format csv").succeeded()).isEqualTo(marked);
     }

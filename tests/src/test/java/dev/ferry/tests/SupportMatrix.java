@@ -1,8 +1,8 @@
 package dev.ferry.tests;
 
 import dev.ferry.consumer.api.Engines;
-import dev.ferry.consumer.api.Support;
 import dev.ferry.consumer.api.spi.Engine;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.model.Signature;

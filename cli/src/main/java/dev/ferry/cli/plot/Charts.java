@@ -1,6 +1,6 @@
 package dev.ferry.cli.plot;
 
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.awt.Color;

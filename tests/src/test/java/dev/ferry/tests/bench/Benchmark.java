@@ -21,6 +21,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
     enum Section {
         TPCH,
+        DECLARED,
+        CSV,
         TPCDS,
         BYTES_TO_SQL,
         CALCITE,
@@ -62,7 +64,9 @@ public final class Benchmark implements Callable<Integer> {
     @Nullable
     Path tpcdsData;
 
-    @Option(names = "--warm-ups", description = "Plans that Ferry translates, untimed, before TPCH and TPCDS.")
+    @Option(
+            names = "--warm-ups",
+            description = "Plans that Ferry translates, untimed, before TPCH, DECLARED and TPCDS.")
     int warmUps = 10_000;
 
     @Option(names = "--rows", description = "The rows of BILLION_ROWS and MEMORY.")
@@ -93,6 +97,8 @@ public final class Benchmark implements Callable<Integer> {
             System.out.printf("%n## %s%n%n", section);
             right &= switch (section) {
                 case TPCH -> QueriesSection.tpch(only, tpchData(), repeats, warmUps);
+                case DECLARED -> QueriesSection.declared(only, tpchData(), repeats, warmUps);
+                case CSV -> CsvSection.run(tpchData(), scale, repeats);
                 case TPCDS -> tpcds();
                 case BYTES_TO_SQL -> BytesToSql.run();
                 case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData());

@@ -1,7 +1,7 @@
 package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.Project;
 import dev.ferry.tests.sql.Answer;

@@ -2,7 +2,7 @@ package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.sql.PlainDuckDb;

@@ -2,7 +2,7 @@ package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.producer.Frame;
 import dev.ferry.tests.Project;
 import dev.ferry.tests.sql.PlainDuckDb;

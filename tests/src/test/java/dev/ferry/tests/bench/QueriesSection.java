@@ -1,12 +1,13 @@
 package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.sql.Answer;
 import dev.ferry.tests.sql.PlainDuckDb;
 import dev.ferry.tests.sql.TpchQueries;
+import io.trino.tpch.TpchTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 /** Plans against the SQL that they were made from, both on DuckDB over the same Parquet files. */
 final class QueriesSection {
@@ -31,6 +33,51 @@ final class QueriesSection {
         try (Session session = open(data)) {
             return race(queries, session, data, repeats, warmUps);
         }
+    }
+
+    /** The plans are compiled from DDL with INTEGER keys and, for the second table, lengths on all text. */
+    static boolean declared(List<Integer> numbers, Path data, int repeats, int warmUps) throws Exception {
+        boolean agreed = true;
+        for (boolean lengths : List.of(false, true)) {
+            System.out.printf("%n%s%n%n", lengths ? "INTEGER keys and VARCHAR(N):" : "INTEGER keys:");
+            try (Session session = open(data);
+                    Scratch plans = Scratch.temporary()) {
+                SqlCompiler compiler = SqlCompiler.ofDdl(ddl(lengths));
+                List<Query> queries = new ArrayList<>();
+                for (int number : numbers) {
+                    Query query = new Query(
+                            "q" + number,
+                            TpchQueries.sql(number),
+                            plans.folder().resolve(number + ".proto"));
+                    compiler.compile(query.sql()).write(query.plan());
+                    queries.add(query);
+                }
+                agreed &= race(queries, session, data, repeats, warmUps);
+            }
+        }
+        return agreed;
+    }
+
+    private static String ddl(boolean lengths) {
+        StringBuilder ddl = new StringBuilder();
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            ddl.append(table.getColumns().stream()
+                    .map(column -> column.getColumnName() + " "
+                            + switch (column.getType().getBase()) {
+                                case IDENTIFIER, INTEGER -> "INTEGER";
+                                case DOUBLE -> "DECIMAL(15,2)";
+                                case DATE -> "DATE";
+                                case VARCHAR ->
+                                    lengths
+                                            ? "VARCHAR("
+                                                    + column.getType()
+                                                            .getPrecision()
+                                                            .orElseThrow() + ")"
+                                            : "VARCHAR";
+                            })
+                    .collect(Collectors.joining(", ", "CREATE TABLE " + table.getTableName() + " (", ");\n")));
+        }
+        return ddl.toString();
     }
 
     static boolean tpcds(List<Path> sqlFiles, Path data, int repeats, int warmUps) throws Exception {

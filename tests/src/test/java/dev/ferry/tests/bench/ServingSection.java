@@ -5,7 +5,7 @@ import static dev.ferry.producer.Functions.count;
 
 import com.google.protobuf.ByteString;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;

@@ -61,7 +61,7 @@ final class SparkSection {
     }
 
     private static Object plainSpark(Session session, Path data) throws Exception {
-        Object dataset = session.run(TpchQueries.planFile(1)).handOver();
+        Object dataset = session.run(TpchQueries.planFile(1)).handOver(Object.class);
         Thread.currentThread().setContextClassLoader(dataset.getClass().getClassLoader());
         Object plain = call(call(dataset, "sparkSession"), "newSession");
         for (TpchTable<?> table : TpchTable.getTables()) {

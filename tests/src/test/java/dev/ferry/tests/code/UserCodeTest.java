@@ -31,9 +31,10 @@ import com.google.protobuf.ByteString;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.SessionBuilder;
-import dev.ferry.consumer.api.code.BoundTransform;
+import dev.ferry.consumer.api.TransformCalls;
 import dev.ferry.consumer.api.code.PartitionTransform;
 import dev.ferry.consumer.api.code.ScalarFunction;
+import dev.ferry.consumer.api.spi.BoundTransform;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.model.UserFunctions;
 import dev.ferry.plans.read.PlanReader;
@@ -330,7 +331,7 @@ class UserCodeTest {
     void boundCodeCanBeSentToAnotherMachine() throws IOException, ClassNotFoundException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(new BoundTransform("trail", TICKS.schema(), List.of(0), TEXT, TRAIL));
+            out.writeObject(TransformCalls.of("trail", TICKS.schema(), List.of(0), TEXT, TRAIL));
         }
         BoundTransform copy =
                 (BoundTransform) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();

@@ -1,7 +1,7 @@
 package dev.ferry.tests.sql;
 
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.output.Visible;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;

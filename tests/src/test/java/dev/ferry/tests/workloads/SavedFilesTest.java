@@ -74,11 +74,14 @@ class SavedFilesTest {
     }
 
     @Test
-    void readsDatesAndNumbersOnlyAsTheyAreDeclared() throws IOException {
+    void readsDatesAndNumbersThatOneReadingFitsOrThatAreDeclared() throws IOException {
         String german = "shop;day;total\nZürich €;01.02.2024;1.234,5\nOban;31.12.2024;k.A.\n";
-        assertThat(read(SALES.select("day"), german, NONE)).contains("'01.02.2024' on line 2", "--date-format");
+        assertThat(read(SALES.select("day"), german, NONE)).isEqualTo("[[2024-02-01], [2024-12-31]]");
+        assertThat(read(SALES.select("day"), german.replace("31.12", "11.12"), NONE))
+                .contains("'01.02.2024'", "--date-format");
+        assertThat(read(SALES, german.replace("k.A.", ""), NONE)).isEqualTo(ROWS);
         TextOptions dates = NONE.withDateFormat("d.M.yyyy");
-        assertThat(read(SALES, german, dates)).contains("t.csv", "'1.234,5' on line 2", "--decimal-mark");
+        assertThat(read(SALES, german, dates)).contains("t.csv", "'k.A.'", "--null-text");
         assertThat(read(SALES, german, dates.withDecimalMark(','))).contains("'k.A.' on line 3", "--null-text");
         assertThat(read(SALES, german, dates.withDecimalMark(',').withNullText("k.A.")))
                 .isEqualTo(ROWS);
@@ -123,7 +126,7 @@ class SavedFilesTest {
         Frame names = Frame.table("t", Schema.of(new Field("a", Type.STRING), new Field("b", Type.STRING)));
         assertThat(read(names, "x,y\n", NONE)).contains("--header none");
         assertThat(read(names, "x,y\nNA,\"NA\"\nNA,NA\n", NONE.withoutHeader().withNullText("NA")))
-                .isEqualTo("[[x, y], [null, NA]]");
+                .isEqualTo("[[x, y], [null, NA], [null, null]]");
         assertThat(read(READINGS, "Hull;12,5\nOban;3,0\n", NONE)).contains("',' or ';'", "--delimiter");
         assertThat(read(READINGS, "Hull;12,5\nOban;3,0\n", NONE.withDecimalMark(',')))
                 .isEqualTo("[[Hull, 12.5], [Oban, 3.0]]");
@@ -170,7 +173,7 @@ class SavedFilesTest {
         name,town/Ann,Hull/Cy,York,UK/Di,Bath,UK/Ed,Ely,UK/ | --header
         id,name,town/Ann,Hull/Bob,Oban/Cy,York/          | --header
         1,2/3,4/                                         | --header none
-        id;qty;price/1;1.200;1,50/                       | --decimal-mark
+        id;qty;price;rate/1;1.200;1,50;2.5/              | --decimal-mark
         """)
     void refusesToGuessASchemaThatCouldLoseRowsOrDigits(String lines, String option) throws IOException {
         Files.writeString(data.resolve("t.csv"), lines.replace('/', '\n'));
@@ -233,13 +236,10 @@ class SavedFilesTest {
                 .isEqualTo(ROWS);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"\"id\"\n\"a\"\n\n", "\"id\"\n\n1\n", "\"my id\",v\na,b\n,\n"})
-    void takesNoOtherWritersQuotesForTheMarkOfNullRows(String text) throws IOException {
-        Files.writeString(data.resolve("t.csv"), text);
-        try (Session session = Session.builder().engine(engine).data(data).open()) {
-            assertThat(session.count(Frame.table("t", session.schema("t")))).isEqualTo(1);
-        }
+    @Test
+    void aQuotedNameInTheHeaderSaysNothingOfEmptyRows() throws IOException {
+        assertThat(read(SALES, CLEAN.replace("shop,", "\"shop\",") + ",,\n", NONE))
+                .isEqualTo(ROWS);
     }
 
     @Test

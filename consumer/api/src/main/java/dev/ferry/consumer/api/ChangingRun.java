@@ -1,27 +1,32 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.FolderLocks;
+import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.internal.tables.OpenTables;
+import dev.ferry.consumer.api.internal.tables.Place;
+import dev.ferry.consumer.api.internal.tables.PlanFiles;
+import dev.ferry.consumer.api.internal.tables.PlanInputs;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.spi.Transaction;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.PlanInputs;
-import dev.ferry.consumer.api.tables.Table;
-import dev.ferry.consumer.api.tables.TableFinder;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Rewriter;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Source;
-import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +63,9 @@ final class ChangingRun {
                 return relation instanceof Rel.Change change ? make(change) : relation;
             }
         };
-        try (files;
+        FolderLocks locks = FolderLocks.of(foldersToLock(), deadline);
+        try (locks;
+                files;
                 sinks) {
             List<Query> results = new ArrayList<>();
             for (Root root : plan.roots()) {
@@ -84,8 +91,42 @@ final class ChangingRun {
         }
     }
 
+    /** Those of the file tables that the plan may change. Another process may create or drop one until then. */
+    private List<Path> foldersToLock() {
+        List<Path> folders = new ArrayList<>();
+        for (Rel relation : plan.relations()) {
+            if (relation instanceof Rel.Sink sink) {
+                try {
+                    folders.add(Objects.requireNonNull(
+                            PlanFiles.target(sink.uri(), access).getParent()));
+                } catch (FerryException e) {
+                    throw e.in(sink);
+                }
+            } else if (relation instanceof Rel.Change change) {
+                Place place = finder.find(change.table()).orElse(null);
+                if (place instanceof Place.InFiles table && Files.isRegularFile(table.location())) {
+                    folders.add(
+                            Objects.requireNonNull(Access.real(table.location()).getParent()));
+                } else if (place == null && !createsInDatabase()) {
+                    access.writable().stream().limit(1).forEach(folders::add);
+                }
+            }
+        }
+        boolean onlyOneSink = folders.size() == 1 && plan.relations().stream().anyMatch(Rel.Sink.class::isInstance);
+        return onlyOneSink
+                ? List.of()
+                : folders.stream()
+                        .filter(folder -> access.canWrite(folder) && Files.isDirectory(folder))
+                        .toList();
+    }
+
+    private boolean createsInDatabase() {
+        return (settings.database() != null || settings.attachment() != null)
+                && (settings.writable() || access.writable().isEmpty());
+    }
+
     HeldRows collect(Root root) {
-        return collect(root.schema(), open.engine().prepare(root, inputs()));
+        return collect(root.schema(), query(root));
     }
 
     /** Writes the rows as Parquet, to a path at which there is no file. */
@@ -96,9 +137,11 @@ final class ChangingRun {
     }
 
     private Result prepare(Root root) {
-        PlanInputs inputs = inputs();
-        PlanRunner.findReads(Walk.relations(List.of(root.input())), inputs);
-        return result(root.schema(), open.engine().prepare(root, inputs));
+        return result(root.schema(), query(root));
+    }
+
+    private Query query(Root root) {
+        return new OneStateQuery(runner.prepare(root, tables()), () -> runner.prepare(root, tables()));
     }
 
     private Result result(Schema schema, Query query) {
@@ -113,7 +156,7 @@ final class ChangingRun {
     }
 
     Schema schema(Source.Table table) {
-        return open.engine().schema(inputs().of(table, null));
+        return tables().table(table).schema();
     }
 
     /** Makes the change, and gives a relation that stands for its output. */
@@ -142,20 +185,17 @@ final class ChangingRun {
     }
 
     private HeldRows toTable(Rel.Change change) {
-        Table existing = files.find(change.table()).orElse(null);
-        boolean hasDatabase = settings.database() != null || settings.attachment() != null;
-        boolean stored = existing == null
-                ? hasDatabase && (settings.writable() || access.writable().isEmpty())
-                : existing instanceof Table.Stored;
+        Place existing = files.find(change.table()).orElse(null);
+        boolean stored = existing == null ? createsInDatabase() : existing instanceof Place.Stored;
         if (stored ? files.any() || sinks.any() : transaction != null) {
             throw mixed();
         }
         return stored
-                ? inDatabase(change, (Table.Stored) existing)
+                ? inDatabase(change, (Place.Stored) existing)
                 : new HeldRows(change.schema(), files.make(change, existing), open.engine());
     }
 
-    private HeldRows inDatabase(Rel.Change change, Table.@Nullable Stored existing) {
+    private HeldRows inDatabase(Rel.Change change, Place.@Nullable Stored existing) {
         if (!settings.writable()) {
             throw FerryException.notAllowed("the plan changes table " + change.table()
                     + ", but the database is read-only; permit that with --allow-write and the database's folder");
@@ -167,7 +207,10 @@ final class ChangingRun {
             transaction = open.engine().begin();
         }
         Input.Stored table = existing == null ? null : new Input.Stored("table " + change.table(), existing.names());
-        HeldRows output = collect(change.schema(), transaction.prepare(change, table, inputs()));
+        OpenTables tables = tables();
+        Inputs inputs = new PlanInputs(List.of(change), tables, open.engine());
+        HeldRows output = collect(change.schema(), transaction.prepare(change, table, inputs));
+        tables.checkUnchanged();
         finder.refresh();
         return output;
     }
@@ -179,7 +222,7 @@ final class ChangingRun {
         }
     }
 
-    private PlanInputs inputs() {
-        return runner.inputs(files::find, finder, deadline);
+    private OpenTables tables() {
+        return runner.tables(files::find, finder, deadline);
     }
 }

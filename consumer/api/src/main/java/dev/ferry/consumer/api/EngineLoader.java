@@ -1,6 +1,6 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,9 +1,14 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.Table;
-import dev.ferry.consumer.api.tables.TableFinder;
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.internal.parquet.Footer;
+import dev.ferry.consumer.api.internal.tables.DataFile;
+import dev.ferry.consumer.api.internal.tables.Place;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
+import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
@@ -12,6 +17,7 @@ import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,31 +61,31 @@ final class FileChanges implements AutoCloseable {
     }
 
     /** The table as the changes so far have left it. */
-    Optional<Table> find(Source.Table name) {
+    Optional<Place> find(Source.Table name) {
         List<Source.Table> made = List.copyOf(created.keySet());
         List<Integer> match =
                 new Names(made.stream().map(Source.Table::toString).toList()).find(name.toString());
         if (match.size() == 1) {
             Path file = Objects.requireNonNull(created.get(made.get(match.get(0))));
-            return current(new Table.InFiles(file, List.of(file)));
+            return current(new Place.InFiles(file));
         }
         return finder.find(name)
-                .flatMap(table -> table instanceof Table.InFiles files ? current(files) : Optional.of(table));
+                .flatMap(table -> table instanceof Place.InFiles files ? current(files) : Optional.of(table));
     }
 
-    private Optional<Table> current(Table.InFiles table) {
-        List<Path> files = table.files().stream()
-                .flatMap(file -> pending.containsKey(file)
-                        ? pending.get(file).map(OutputFile::staged).stream()
+    private Optional<Place> current(Place.InFiles table) {
+        List<DataFile> files = table.files().stream()
+                .flatMap(file -> pending.containsKey(file.path())
+                        ? pending.get(file.path()).map(next -> file.at(next.staged())).stream()
                         : Stream.of(file))
                 .toList();
         return files.isEmpty() && !table.files().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Table.InFiles(table.location(), files));
+                : Optional.of(new Place.InFiles(table.location(), files));
     }
 
     /** Stages the change, and gives its output. */
-    List<List<@Nullable Object>> make(Rel.Change change, @Nullable Table existing) {
+    List<List<@Nullable Object>> make(Rel.Change change, @Nullable Place existing) {
         Path target = target(change.table(), existing);
         if (!Preconditions.needsWork(change, existing != null, finder)) {
             return List.of();
@@ -133,8 +139,8 @@ final class FileChanges implements AutoCloseable {
         }
     }
 
-    private Path target(Source.Table name, @Nullable Table existing) {
-        if (existing instanceof Table.InMemory || existing instanceof Table.InArrow) {
+    private Path target(Source.Table name, @Nullable Place existing) {
+        if (existing instanceof Place.Given) {
             throw FerryException.notAllowed("the plan changes table " + name + ", which is the caller's own rows");
         }
         if (access.writable().isEmpty()) {
@@ -143,14 +149,14 @@ final class FileChanges implements AutoCloseable {
         if (existing == null && !FILE_NAME.matcher(name.toString()).matches()) {
             throw FerryException.notAllowed("the table name " + name + " cannot be the name of a file");
         }
-        Path location = existing instanceof Table.InFiles files
+        Path location = existing instanceof Place.InFiles files
                 ? files.location()
                 : access.writable().get(0).resolve(name + EXTENSION);
         if (!access.canWrite(location)) {
             throw FerryException.notAllowed(
                     "the plan changes " + location + "; permit its folder with --allow-write DIR");
         }
-        if (existing instanceof Table.InFiles files
+        if (existing instanceof Place.InFiles files
                 && (files.files().size() != 1
                         || !location.toString().toLowerCase(Locale.ROOT).endsWith(EXTENSION)
                         || !(Files.isRegularFile(location) || pending.containsKey(location)))) {
@@ -172,7 +178,24 @@ final class FileChanges implements AutoCloseable {
             throw FerryException.unsupported("table " + name + " has the columns " + actual + ", and rewriting its file"
                     + " with the plan's " + planned + " would change them; declare the table as it is");
         }
+        Place.InFiles place = (Place.InFiles) find(name).orElseThrow();
+        for (Footer.Column column : Footer.of(version(place.paths().get(0))).columns()) {
+            boolean duration = column.encoding() == Input.Parquet.Encoding.DURATION;
+            if (duration || column.encoding() == Input.Parquet.Encoding.WIDE_DECIMAL) {
+                throw FerryException.unsupported("column " + column.name() + " of table " + name + " holds "
+                        + (duration ? "durations" : "decimals of more than 38 digits")
+                        + ", which rewriting its file would change");
+            }
+        }
         return new Rel.Read(name, planned.nullable());
+    }
+
+    private static FileVersion version(Path file) {
+        try {
+            return FileVersion.of(file);
+        } catch (IOException e) {
+            throw IoErrors.reading(file, e);
+        }
     }
 
     /** The rows are both written and returned, and a second computation could give others. */

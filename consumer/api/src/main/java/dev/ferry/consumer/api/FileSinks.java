@@ -1,8 +1,8 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.PlanFiles;
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.internal.tables.PlanFiles;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
 import java.nio.file.Path;

@@ -2,7 +2,10 @@ package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.EngineSession;
+import dev.ferry.consumer.api.spi.ExportFormat;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.Inputs;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
@@ -28,10 +31,11 @@ record HeldRows(Schema schema, List<List<@Nullable Object>> rows, EngineSession 
     }
 
     @Override
-    public boolean export(Path file, Format format) {
+    public boolean export(Path file, ExportFormat format) {
         Rel.Read read = new Rel.Read(new Source.Table(List.of("result")), schema);
-        return format == Format.PARQUET
-                && engine.prepare(new Root(read), unused -> asInput()).export(file, format);
+        return format == ExportFormat.PARQUET
+                && engine.prepare(new Root(read), unused -> new Inputs.Found(asInput(), schema))
+                        .export(file, format);
     }
 
     @Override

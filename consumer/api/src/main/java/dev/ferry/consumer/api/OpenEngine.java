@@ -1,10 +1,9 @@
 package dev.ferry.consumer.api;
 
+import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Query;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.TableTexts;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.types.Schema;
@@ -63,7 +62,7 @@ final class OpenEngine {
     }
 
     Result result(Schema schema, Query query, Plan plan, Deadline deadline) {
-        RunningQuery run = new RunningQuery(query, plan, deadline, running::remove);
+        RunningQuery run = new RunningQuery(schema, query, plan, deadline, running::remove);
         running.add(run);
         run.watchTheTime();
         return new Result(schema, run, this);

@@ -1,117 +1,131 @@
 package dev.ferry.consumer.api;
 
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.tables.OpenTables;
+import dev.ferry.consumer.api.internal.tables.Place;
+import dev.ferry.consumer.api.internal.tables.PlanInputs;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.api.spi.Query;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.PlanInputs;
-import dev.ferry.consumer.api.tables.Table;
-import dev.ferry.consumer.api.tables.TableFinder;
+import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Schema;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Takes bound plans to a session's engine, with the tables that they name. */
-record PlanRunner(OpenEngine open, EngineSettings settings, Map<String, Supplier<Table>> given, Access access) {
+record PlanRunner(
+        OpenEngine open,
+        EngineSettings settings,
+        RegisteredCode code,
+        Map<String, Supplier<Place>> given,
+        Access access) {
     PlanRunner withData(Path folder) {
-        return new PlanRunner(open, settings, given, new Access(folder, access.readable(), access.writable()));
+        return new PlanRunner(open, settings, code, given, new Access(folder, access.readable(), access.writable()));
     }
 
     /** A result for each root. */
     List<Result> run(Plan plan) {
         return located(plan, () -> {
             Deadline deadline = open.deadline();
-            TableFinder finder = finder();
+            TableFinder finder = finder(deadline);
             open.texts().checkNames(finder);
             List<Rel> relations = plan.relations();
-            settings.code().check(relations);
+            code.check(relations);
             if (changesTables(relations)) {
                 // Once the changes are made, no limit may turn the run into a failure.
                 return results(plan, new ChangingRun(plan, this, finder, deadline).run(), Deadline.NONE);
             }
-            PlanInputs inputs = inputs(finder::find, finder, deadline);
-            findReads(relations, inputs);
+            OpenTables tables = tables(finder::find, finder, deadline);
+            Inputs inputs = new PlanInputs(tops(plan), tables, open.engine()).findAll();
             List<Query> queries = plan.roots().stream()
-                    .map(root -> open.engine().prepare(root, inputs))
+                    .<Query>map(root -> new OneStateQuery(
+                            new OneStateQuery.Prepared(open.engine().prepare(root, inputs), tables),
+                            () -> prepare(root, tables(deadline))))
                     .toList();
             deadline.check();
             return results(plan, queries, deadline);
         });
     }
 
+    OneStateQuery.Prepared prepare(Root root, OpenTables tables) {
+        Inputs inputs = new PlanInputs(List.of(root.input()), tables, open.engine()).findAll();
+        return new OneStateQuery.Prepared(open.engine().prepare(root, inputs), tables);
+    }
+
+    private static List<Rel> tops(Plan plan) {
+        return plan.roots().stream().map(Root::input).toList();
+    }
+
     List<String> toSql(Plan plan) {
         TableFinder finder = finder();
-        Map<Source.Table, Optional<Table>> known = new HashMap<>();
-        Function<Source.Table, Optional<Table>> tables = table -> known.computeIfAbsent(table, finder::find);
-        PlanInputs found = inputs(tables, finder, Deadline.NONE);
-        Inputs inputs = read -> read.source() instanceof Source.Table table
-                        && tables.apply(table).isEmpty()
-                ? new Input.Absent("table " + table, table.names())
-                : found.of(read);
+        Map<Source.Table, Optional<Place>> known = new HashMap<>();
+        Function<Source.Table, Optional<Place>> places = table -> known.computeIfAbsent(table, finder::find);
         return located(plan, () -> {
             if (changesTables(plan.relations())) {
                 throw FerryException.unsupported("the plan changes tables, and only queries are shown as SQL");
             }
+            Inputs found = new PlanInputs(tops(plan), tables(places, finder, Deadline.NONE), open.engine());
+            Inputs inputs = read -> read.source() instanceof Source.Table table
+                            && places.apply(table).isEmpty()
+                    ? new Inputs.Found(new Input.Absent("table " + table, table.names()), read.schema())
+                    : found.of(read);
             return plan.roots().stream()
                     .map(root -> open.engine().prepare(root, inputs).sql())
                     .toList();
         });
     }
 
-    Schema schema(Source source) {
-        Deadline deadline = open.deadline();
-        Input input = inputs(deadline).of(source, null);
-        if (input instanceof Input.Arrow arrow) {
-            return arrow.schema();
-        }
-        if (input instanceof Input.FileSet set) {
-            // The types of a text file come from all of its rows.
-            input = new Input.FileSet(
-                    set.label(),
-                    set.files().stream().map(file -> file.until(deadline)).toList());
-        }
-        return input instanceof Input.Rows rows ? rows.schema() : open.engine().schema(input);
+    /** With {@code whole}, no column may be ambiguous. Without, only a query that uses such a column is refused. */
+    Schema schema(Source source, boolean whole) {
+        OpenTables tables = tables(open.deadline());
+        return tables.stored(source).map(open.engine()::schema).orElseGet(() -> {
+            Table table = tables.table(source);
+            if (whole) {
+                table.checkUnambiguous();
+            }
+            return table.schema();
+        });
     }
 
     TableFinder finder() {
-        return new TableFinder(given, access, open.engine());
+        return finder(Deadline.NONE);
     }
 
-    PlanInputs inputs(Deadline deadline) {
-        TableFinder finder = finder();
-        return inputs(finder::find, finder, deadline);
+    private TableFinder finder(Deadline deadline) {
+        return new TableFinder(given, access, open.engine(), deadline);
+    }
+
+    OpenTables tables(Deadline deadline) {
+        TableFinder finder = finder(deadline);
+        return tables(finder::find, finder, deadline);
     }
 
     /** The finder words the error for a table that is not among these. */
-    PlanInputs inputs(Function<Source.Table, Optional<Table>> tables, TableFinder finder, Deadline deadline) {
-        return new PlanInputs(
-                table -> tables.apply(table).orElseThrow(() -> finder.missing(table)),
-                open.texts(),
+    OpenTables tables(Function<Source.Table, Optional<Place>> places, TableFinder finder, Deadline deadline) {
+        return new OpenTables(
+                table -> places.apply(table).orElseThrow(() -> finder.missing(table)),
+                open.texts()::of,
                 access,
                 open.inputFiles(),
+                Objects.requireNonNullElse(
+                        settings.threads(), Runtime.getRuntime().availableProcessors()),
                 deadline);
-    }
-
-    /** An engine may leave a read until it runs, and by then it is too late to protect its files. */
-    static void findReads(List<Rel> relations, Inputs inputs) {
-        for (Rel relation : relations) {
-            if (relation instanceof Rel.Read read) {
-                inputs.of(read);
-            }
-        }
     }
 
     static boolean changesTables(List<Rel> relations) {

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.tables.TableFinder;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
 

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;

@@ -1,8 +1,9 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.spi.ArrowCursor;
+import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.OpenResult;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Names;
@@ -14,7 +15,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,9 +64,9 @@ public final class Result implements Iterable<Row>, AutoCloseable {
         };
     }
 
-    /** For {@code Arrow.batches}: the engine's own batches or, leaving the result unread, none. */
-    public Optional<ArrowCursor> nativeBatches(Object bufferAllocator) {
-        return query.batches(bufferAllocator);
+    /** For {@code Arrow.batches}: the rows as the engine has them. */
+    public OpenResult unwrap() {
+        return query;
     }
 
     /** All the rows, in memory. */
@@ -122,8 +122,8 @@ public final class Result implements Iterable<Row>, AutoCloseable {
     }
 
     /** Uses the result up, and gives the engine's own object for it, such as a Spark {@code Dataset}. */
-    public Object handOver() {
-        return query.finish(Query::handOver);
+    public <T> T handOver(Class<T> type) {
+        return query.finish(engine -> engine.handOver(type));
     }
 
     /** Stops the query from any thread. The thread that reads it gets {@code query failed}. */

@@ -1,13 +1,19 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
-import dev.ferry.consumer.api.output.Scratch;
-import dev.ferry.consumer.api.output.TextOutput;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.api.internal.output.DelimitedOutput;
+import dev.ferry.consumer.api.internal.output.JsonOutput;
+import dev.ferry.consumer.api.internal.output.TableOutput;
+import dev.ferry.consumer.api.internal.output.TextOutput;
 import dev.ferry.consumer.api.spi.ArrowFormat;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.spi.ExportFormat;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.types.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -17,12 +23,10 @@ record ResultWriter(Result result, RunningQuery query, Format format) {
     OutputFile stage(Path file) {
         OutputFile output = new OutputFile(file);
         try (result) {
-            if (format == Format.ARROW) {
+            if (!export(output.staged())) {
                 try (OutputStream bytes = Files.newOutputStream(output.staged(), StandardOpenOption.CREATE_NEW)) {
-                    ArrowFormat.find().write(result, bytes);
+                    writeOwn(bytes, false);
                 }
-            } else if (!export(output.staged())) {
-                TextOutput.write(result.schema(), query.rows(), format, output.staged());
             }
             return output;
         } catch (IOException e) {
@@ -46,18 +50,38 @@ record ResultWriter(Result result, RunningQuery query, Format format) {
                     Files.copy(file, out);
                     out.flush();
                 }
-            } else if (format == Format.ARROW) {
-                ArrowFormat.find().write(result, out);
             } else {
-                TextOutput.write(result.schema(), query.rows(), format, out, terminal);
+                writeOwn(out, terminal);
             }
         } catch (IOException e) {
             throw IoErrors.writing("the result", e);
         }
     }
 
+    /** Text is UTF-8 with LF line ends. On a terminal, no format passes a control character on. */
+    private void writeOwn(OutputStream bytes, boolean terminal) throws IOException {
+        Schema schema = result.schema();
+        Writer text = TextOutput.writer(bytes);
+        switch (format) {
+            case ARROW -> ArrowFormat.find().write(query, bytes);
+            case TABLE -> new TableOutput(schema, text).write(query.rows(), terminal);
+            case CSV, TSV, SPREADSHEET ->
+                new DelimitedOutput(schema, format == Format.TSV ? '\t' : ',', format == Format.SPREADSHEET, terminal)
+                        .write(query.rows(), text);
+            case JSON, JSONL -> JsonOutput.write(schema, query.rows(), format == Format.JSON, terminal, text);
+            case MARKDOWN -> TextOutput.markdown(schema, query.rows(), text);
+            case PARQUET -> throw new IllegalStateException("only engines write Parquet");
+        }
+        text.flush();
+    }
+
     private boolean export(Path file) {
-        boolean done = query.call(engine -> engine.export(file, format));
+        if (format != Format.PARQUET
+                && (format != Format.CSV
+                        || !DelimitedOutput.areBare(result.schema().names()))) {
+            return false;
+        }
+        boolean done = query.call(engine -> engine.export(file, ExportFormat.valueOf(format.name())));
         if (!done && format == Format.PARQUET) {
             throw FerryException.unsupported("this engine does not write Parquet");
         }

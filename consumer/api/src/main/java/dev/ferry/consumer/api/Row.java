@@ -34,7 +34,7 @@ public final class Row {
     }
 
     /** Makes rows with these columns, of arrays that they then own. */
-    public static Function<@Nullable Object[], Row> factory(Schema schema) {
+    static Function<@Nullable Object[], Row> factory(Schema schema) {
         Names names = new Names(schema.names());
         return values -> new Row(schema, names, values);
     }

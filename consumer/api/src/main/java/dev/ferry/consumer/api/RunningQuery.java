@@ -3,10 +3,12 @@ package dev.ferry.consumer.api;
 import dev.ferry.consumer.api.spi.ArrowCursor;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.OpenResult;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.types.Schema;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,7 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one use of a query. It closes the query at its end or failure, and lets no cancel or close pass for its end. */
-final class RunningQuery {
+final class RunningQuery implements OpenResult {
+    private final Schema schema;
     private final Query query;
     private final Plan plan;
     private final Deadline deadline;
@@ -28,7 +31,8 @@ final class RunningQuery {
     private boolean finished;
     private volatile boolean cancelled;
 
-    RunningQuery(Query query, Plan plan, Deadline deadline, Consumer<RunningQuery> whenClosed) {
+    RunningQuery(Schema schema, Query query, Plan plan, Deadline deadline, Consumer<RunningQuery> whenClosed) {
+        this.schema = schema;
         this.query = query;
         this.plan = plan;
         this.deadline = deadline;
@@ -45,7 +49,13 @@ final class RunningQuery {
         }
     }
 
-    Cursor rows() {
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public Cursor rows() {
         checkUnused();
         Cursor rows = call(Query::open);
         used = true;
@@ -66,23 +76,13 @@ final class RunningQuery {
         };
     }
 
-    /** The engine's own batches or, leaving the query unused, none. */
-    Optional<ArrowCursor> batches(Object bufferAllocator) {
+    @Override
+    public Optional<ArrowCursor> batches(org.apache.arrow.memory.BufferAllocator allocator) {
         checkUnused();
-        return call(unused -> query.openArrow(bufferAllocator)).map(batches -> {
+        return call(unused -> query.openArrow(allocator)).map(batches -> {
             used = true;
             closeCursor = batches::close;
-            return new ArrowCursor() {
-                @Override
-                public @Nullable Object next() {
-                    return advance(batches::next);
-                }
-
-                @Override
-                public void close() {
-                    RunningQuery.this.close();
-                }
-            };
+            return ArrowCursor.of(() -> advance(batches::next), this::close);
         });
     }
 
@@ -121,7 +121,8 @@ final class RunningQuery {
         query.cancel();
     }
 
-    void close() {
+    @Override
+    public void close() {
         used = true;
         whenClosed.accept(this);
         if (alarm != null) {

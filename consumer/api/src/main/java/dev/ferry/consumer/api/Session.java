@@ -1,10 +1,10 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.output.OutputFile;
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.spi.Query;
-import dev.ferry.consumer.api.tables.Access;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.internal.explain.Needs;
@@ -109,9 +109,9 @@ public final class Session implements AutoCloseable {
         return PlanReader.inspect(plan, schemas());
     }
 
-    /** This session's tables, for reading a plan that has no column types. */
+    /** This session's tables, for making or reading a plan. Only a query that uses an ambiguous column is refused. */
     public TableSchemas schemas() {
-        return source -> Optional.of(schema(source));
+        return source -> Optional.of(runner.schema(source, false));
     }
 
     /** The columns of the table with this name, which follows its namespace if it has one. */
@@ -119,9 +119,9 @@ public final class Session implements AutoCloseable {
         return schema(new Source.Table(List.of(table)));
     }
 
-    /** The columns of a table or of files, as their source has them. */
+    /** The columns of a table or of files, as their source has them. It throws if one's values are ambiguous. */
     public Schema schema(Source source) {
-        return runner.schema(source);
+        return runner.schema(source, true);
     }
 
     /** The tables that plans can name. */
@@ -215,7 +215,7 @@ public final class Session implements AutoCloseable {
 
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */
     public void protectInputs(byte[] plan) {
-        Needs.of(inspect(plan)).reads().keySet().forEach(runner.inputs(Deadline.NONE)::note);
+        Needs.of(inspect(plan)).reads().keySet().forEach(runner.tables(Deadline.NONE)::note);
     }
 
     /** Throws now what writing a result to this file would throw later, as far as that can be known. */
@@ -243,6 +243,6 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         open.close();
-        runner.settings().code().close();
+        runner.code().close();
     }
 }

@@ -1,16 +1,14 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.code.PartitionTransform;
-import dev.ferry.consumer.api.code.Plugin;
-import dev.ferry.consumer.api.code.ScalarFunction;
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.tables.GivenTables;
+import dev.ferry.consumer.api.internal.tables.Place;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.ArrowTable;
+import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSettings;
-import dev.ferry.consumer.api.tables.Access;
-import dev.ferry.consumer.api.tables.Table;
-import dev.ferry.consumer.api.tables.TableFinder;
-import dev.ferry.consumer.api.tables.TableTexts;
+import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.JavaTypes;
@@ -35,18 +33,18 @@ public final class SessionBuilder {
     private static final int MAX_THREADS = 4096;
     private static final Duration MAX_TIMEOUT = Duration.ofDays(10_000);
 
-    private final Map<String, Supplier<Table>> tables = new LinkedHashMap<>();
+    private final Map<String, Supplier<Place>> tables = new LinkedHashMap<>();
     private final List<Path> locations = new ArrayList<>();
     private final List<Path> readable = new ArrayList<>();
     private final List<Path> writable = new ArrayList<>();
-    private final List<Plugin> plugins = new ArrayList<>();
+    private final List<UserCode> plugins = new ArrayList<>();
     private final List<Path> pluginJars = new ArrayList<>();
     private final Map<String, TextOptions> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private TextOptions commonText = TextOptions.NONE;
     private @Nullable String engine;
     private @Nullable Path data;
     private @Nullable Path database;
-    private @Nullable Object attachment;
+    private @Nullable Attachment attachment;
     private @Nullable Long memoryLimit;
     private @Nullable Integer threads;
     private @Nullable Duration timeout;
@@ -100,8 +98,7 @@ public final class SessionBuilder {
             }
             copy.add(new ArrayList<>(row));
         }
-        Table table = new Table.InMemory(schema, copy);
-        return add(name, () -> table);
+        return table(name, GivenTables.of(schema, copy));
     }
 
     /** A table with a row for each record, and a column for each component. */
@@ -112,8 +109,13 @@ public final class SessionBuilder {
 
     /** A table of Arrow batches, as {@code Arrow.table} in {@code ferry-arrow} makes it. */
     public SessionBuilder table(String name, ArrowTable batches) {
-        Table table = new Table.InArrow(batches);
-        return add(name, () -> table);
+        return table(name, GivenTables.of(name, batches));
+    }
+
+    /** A table of the caller's own making. */
+    public SessionBuilder table(String name, Table table) {
+        Place place = new Place.Given(table);
+        return add(name, () -> place);
     }
 
     /** Says how the delimited text of every table is written. It adds to earlier calls. */
@@ -144,36 +146,29 @@ public final class SessionBuilder {
 
     /** Takes tables from an object that the engine knows. */
     public SessionBuilder attach(Object tableSource) {
-        attachment = tableSource;
+        attachment = Attachment.of(tableSource);
         return this;
     }
 
     /** The code of the scalar function that plans call by this name. */
-    public SessionBuilder function(String name, ScalarFunction code) {
-        return plugin(new Plugin() {
-            @Override
-            public Map<String, ScalarFunction> functions() {
-                return Map.of(name, code);
-            }
-        });
+    public SessionBuilder function(String name, UserCode.Scalar code) {
+        return plugin(new Given(Map.of(name, code), Map.of()));
     }
 
     /** The code of the transform that plans call by this name. */
-    public SessionBuilder transform(String name, PartitionTransform code) {
-        return plugin(new Plugin() {
-            @Override
-            public Map<String, PartitionTransform> transforms() {
-                return Map.of(name, code);
-            }
-        });
+    public SessionBuilder transform(String name, UserCode.Transform code) {
+        return plugin(new Given(Map.of(), Map.of(name, code)));
     }
 
-    public SessionBuilder plugin(Plugin plugin) {
+    private record Given(Map<String, UserCode.Scalar> functions, Map<String, UserCode.Transform> transforms)
+            implements UserCode {}
+
+    public SessionBuilder plugin(UserCode plugin) {
         plugins.add(plugin);
         return this;
     }
 
-    /** A jar with a {@link Plugin}, or with a library that one needs. Its code runs with all the rights of this process. */
+    /** A jar with a {@code Plugin}, or with a library that one needs. Its code runs with all the rights of this process. */
     public SessionBuilder plugin(Path jar) {
         pluginJars.add(jar.toAbsolutePath());
         return this;
@@ -235,6 +230,7 @@ public final class SessionBuilder {
             throw FerryException.usage("give a database file or a connection, not both");
         }
         Access access = new Access(data, readable, writable);
+        RegisteredCode code = new RegisteredCode(plugins, pluginJars);
         EngineSettings settings = new EngineSettings(
                 database,
                 attachment,
@@ -243,7 +239,7 @@ public final class SessionBuilder {
                 threads,
                 tracksProgress,
                 new EngineSettings.Cluster(master, partitions),
-                new UserCode(plugins, pluginJars));
+                code);
         List<Path> given = List.copyOf(locations);
         Engine chosen = Engines.named(engine);
         OpenEngine open = new OpenEngine(
@@ -252,15 +248,15 @@ public final class SessionBuilder {
                 timeout,
                 new TableTexts(commonText, texts),
                 () -> given.stream()
-                        .flatMap(location -> TableFinder.at(location).files().stream())
+                        .flatMap(location -> TableFinder.at(location).paths().stream())
                         .toList());
         if (database != null) {
             open.inputFiles().add(database);
         }
-        return new Session(new PlanRunner(open, settings, new LinkedHashMap<>(tables), access));
+        return new Session(new PlanRunner(open, settings, code, new LinkedHashMap<>(tables), access));
     }
 
-    private SessionBuilder add(String name, Supplier<Table> table) {
+    private SessionBuilder add(String name, Supplier<Place> table) {
         if (tables.putIfAbsent(name, table) != null) {
             throw FerryException.usage("table " + name + " is given twice; use a folder or a glob for several files");
         }

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api;
 
-import dev.ferry.consumer.api.tables.Respelling;
+import dev.ferry.consumer.api.internal.schema.DatePattern;
+import dev.ferry.consumer.api.internal.text.TextSettings;
 import dev.ferry.plans.FerryException;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ public record TextOptions(
             throw FerryException.usage("the null text can have no quote and no line end");
         }
         if (dateFormat != null) {
-            Respelling.checkDateFormat(dateFormat);
+            DatePattern.checkDateFormat(dateFormat);
         }
     }
 
@@ -85,6 +86,17 @@ public record TextOptions(
 
     public TextOptions withEncoding(Charset charset) {
         return new TextOptions(delimiter, headerLine, quote, nullText, dateFormat, decimalMark, charset);
+    }
+
+    TextSettings settings() {
+        return new TextSettings(
+                delimiter,
+                headerLine,
+                quote,
+                nullText,
+                dateFormat,
+                decimalMark,
+                encoding == null ? null : encoding.name());
     }
 
     /** These options, and the others where these say nothing. */

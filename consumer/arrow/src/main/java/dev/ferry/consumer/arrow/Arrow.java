@@ -6,7 +6,6 @@ import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -21,7 +20,7 @@ public final class Arrow {
 
     /** The result's rows. A failure throws {@link FerryException}, and closing the reader closes the result. */
     public static ArrowReader batches(Result result, BufferAllocator allocator) {
-        return new ResultReader(result, allocator);
+        return new ResultReader(result.unwrap(), allocator);
     }
 
     /** A copy of one batch, for {@code SessionBuilder.table(name, arrowTable)}. */
@@ -44,7 +43,7 @@ public final class Arrow {
 
     /** A table that is not copied: each read of it asks for a new reader, and closes it. */
     public static ArrowTable table(Function<BufferAllocator, ArrowReader> readers) {
-        return new ReaderTable(List.of(new ReaderTable.Part("", readers)));
+        return new ReaderTable(readers);
     }
 
     private interface Batches {

@@ -1,9 +1,9 @@
 package dev.ferry.consumer.arrow;
 
-import dev.ferry.consumer.api.Result;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.ArrowFormat;
 import dev.ferry.consumer.api.spi.ArrowTable;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.spi.OpenResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -27,8 +26,8 @@ public final class ArrowFiles implements ArrowFormat {
     public ArrowFiles() {}
 
     @Override
-    public void write(Result result, OutputStream out) throws IOException {
-        try (ArrowReader batches = Arrow.batches(result, ArrowMemory.ROOT)) {
+    public void write(OpenResult result, OutputStream out) throws IOException {
+        try (ArrowReader batches = new ResultReader(result, ArrowMemory.ROOT)) {
             // Never closed: after a failure, that would add the footer that marks a file as whole.
             ArrowFileWriter writer = new ArrowFileWriter(batches.getVectorSchemaRoot(), null, Channels.newChannel(out));
             while (batches.loadNextBatch()) {
@@ -40,10 +39,8 @@ public final class ArrowFiles implements ArrowFormat {
     }
 
     @Override
-    public ArrowTable table(List<Path> files) {
-        return new ReaderTable(files.stream()
-                .map(file -> new ReaderTable.Part(" (" + file + ")", allocator -> open(file, allocator)))
-                .toList());
+    public ArrowTable table(Path file) {
+        return new ReaderTable(allocator -> open(file, allocator));
     }
 
     private static ArrowReader open(Path file, BufferAllocator allocator) {

@@ -5,35 +5,37 @@ import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.plans.types.Schema;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.apache.arrow.c.ArrowArrayStream;
-import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** A table whose rows come from Arrow readers, one after another. */
-record ReaderTable(List<Part> parts) implements ArrowTable {
-    /**
-     * One of the readers.
-     *
-     * @param place what follows the table's label in messages
-     */
-    record Part(String place, Function<BufferAllocator, ArrowReader> open) {}
+/** A table whose rows come from an Arrow reader, which is opened for each use. */
+record ReaderTable(Function<BufferAllocator, ArrowReader> open) implements ArrowTable {
+    @Override
+    public List<String> names(String label) {
+        return described(
+                label, (fields, reader) -> fields.stream().map(Field::getName).toList());
+    }
 
     @Override
     public Schema schema(String label) {
-        Part first = parts.get(0);
-        try (ArrowReader reader = first.open().apply(ArrowMemory.ROOT)) {
-            return SourceTypes.schema(reader.getVectorSchemaRoot().getSchema().getFields(), reader);
+        return described(label, SourceTypes::schema);
+    }
+
+    private <T> T described(String label, BiFunction<List<Field>, ArrowReader, T> description) {
+        try (ArrowReader reader = open.apply(ArrowMemory.ROOT)) {
+            return description.apply(reader.getVectorSchemaRoot().getSchema().getFields(), reader);
         } catch (IOException | RuntimeException e) {
-            throw BoundBatches.unreadable(label + first.place(), e);
+            throw BoundBatches.unreadable(label, e);
         }
     }
 
     @Override
-    public Cursor rows(String label, Schema wanted) {
-        BoundBatches batches = new BoundBatches(label, parts, wanted);
+    public Cursor rows(String label, Schema wanted, boolean mayLackFields) {
+        BoundBatches batches = new BoundBatches(label, open, wanted, mayLackFields);
         return new Cursor() {
             private int row;
             private int count;
@@ -58,30 +60,6 @@ record ReaderTable(List<Part> parts) implements ArrowTable {
             @Override
             public void close() {
                 batches.close();
-            }
-        };
-    }
-
-    @Override
-    public Export export(String label, Schema wanted) {
-        BoundReader reader = new BoundReader(new BoundBatches(label, parts, wanted), wanted);
-        ArrowArrayStream stream = ArrowArrayStream.allocateNew(ArrowMemory.ROOT);
-        Data.exportArrayStream(ArrowMemory.ROOT, reader, stream);
-        return new Export() {
-            @Override
-            public Object stream() {
-                return stream;
-            }
-
-            @Override
-            public void close() {
-                try (stream) {
-                    // Native code that takes the stream marks it so, and releases it in its own time.
-                    if (stream.snapshot().release != 0) {
-                        stream.release();
-                    }
-                }
-                reader.throwFailure();
             }
         };
     }

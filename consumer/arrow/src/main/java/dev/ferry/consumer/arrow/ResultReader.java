@@ -1,12 +1,11 @@
 package dev.ferry.consumer.arrow;
 
-import dev.ferry.consumer.api.Result;
-import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.spi.ArrowCursor;
+import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.OpenResult;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -26,11 +25,11 @@ final class ResultReader extends ArrowReader {
     private static final long MAX_BATCH_BYTES = 1 << 20;
     private static final ArrowType TICKS = new ArrowType.Int(Long.SIZE, true);
 
-    private final Result result;
+    private final OpenResult result;
     private @Nullable ArrowCursor batches;
-    private @Nullable Iterator<Row> rows;
+    private @Nullable Cursor rows;
 
-    ResultReader(Result result, BufferAllocator allocator) {
+    ResultReader(OpenResult result, BufferAllocator allocator) {
         super(allocator);
         this.result = result;
     }
@@ -45,13 +44,13 @@ final class ResultReader extends ArrowReader {
         VectorSchemaRoot root = getVectorSchemaRoot();
         root.clear();
         if (batches == null && rows == null) {
-            batches = result.nativeBatches(allocator).orElse(null);
+            batches = result.batches(allocator).orElse(null);
         }
         if (batches != null) {
-            return adopt((VectorSchemaRoot) batches.next(), root);
+            return adopt(batches.next(), root);
         }
         if (rows == null) {
-            rows = result.iterator();
+            rows = result.rows();
         }
         return fill(rows, root);
     }
@@ -81,10 +80,7 @@ final class ResultReader extends ArrowReader {
                 && sameLayout(given.getChildren(), wanted.getChildren());
     }
 
-    private boolean fill(Iterator<Row> pending, VectorSchemaRoot root) {
-        if (!pending.hasNext()) {
-            return false;
-        }
+    private boolean fill(Cursor pending, VectorSchemaRoot root) {
         int capacity =
                 Math.min(MAX_BATCH_ROWS, 1 + MAX_BATCH_VALUES / (result.schema().size() + 1));
         List<VectorWriter> writers = new ArrayList<>();
@@ -94,14 +90,17 @@ final class ResultReader extends ArrowReader {
             writers.add(new VectorWriter(vector, result.schema().type(writers.size())));
         }
         int count = 0;
-        for (long bytes = 0; count < capacity && bytes < MAX_BATCH_BYTES && pending.hasNext(); count++) {
-            List<@Nullable Object> values = pending.next().values();
+        for (long bytes = 0; count < capacity && bytes < MAX_BATCH_BYTES; count++) {
+            var values = pending.next();
+            if (values == null) {
+                break;
+            }
             for (int i = 0; i < writers.size(); i++) {
-                bytes += writers.get(i).set(count, values.get(i));
+                bytes += writers.get(i).set(count, values[i]);
             }
         }
         root.setRowCount(count);
-        return true;
+        return count > 0;
     }
 
     @Override

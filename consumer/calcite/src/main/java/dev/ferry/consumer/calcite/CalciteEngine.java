@@ -1,9 +1,9 @@
 package dev.ferry.consumer.calcite;
 
-import dev.ferry.consumer.api.Support;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.EngineSettings;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.plans.model.Root;
 
 /** Runs plans in process, on Apache Calcite. Attach a Calcite schema or connection to read its tables. */

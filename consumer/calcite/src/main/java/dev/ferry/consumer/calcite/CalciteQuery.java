@@ -1,8 +1,8 @@
 package dev.ferry.consumer.calcite;
 
-import dev.ferry.consumer.api.Format;
-import dev.ferry.consumer.api.Profile;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.ExportFormat;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.calcite.internal.parquet.ParquetOutput;
 import dev.ferry.consumer.calcite.internal.run.Compiler;
@@ -95,8 +95,8 @@ final class CalciteQuery implements Query, Cursor {
     }
 
     @Override
-    public boolean export(Path file, Format format) {
-        if (format != Format.PARQUET) {
+    public boolean export(Path file, ExportFormat format) {
+        if (format != ExportFormat.PARQUET) {
             return false;
         }
         try (Cursor result = open()) {

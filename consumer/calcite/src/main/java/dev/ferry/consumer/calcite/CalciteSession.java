@@ -1,21 +1,21 @@
 package dev.ferry.consumer.calcite;
 
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.spi.Attachment;
+import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.calcite.internal.algebra.Lowering;
-import dev.ferry.consumer.calcite.internal.table.ArrowRows;
-import dev.ferry.consumer.calcite.internal.table.FileTable;
+import dev.ferry.consumer.calcite.internal.table.InputRows;
 import dev.ferry.consumer.calcite.internal.table.SchemaTables;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Schema;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class CalciteSession implements EngineSession {
     private final @Nullable SchemaTables attached;
 
-    private final UserCode code;
+    private final BoundCode code;
 
-    private CalciteSession(@Nullable SchemaTables attached, UserCode code) {
+    private CalciteSession(@Nullable SchemaTables attached, BoundCode code) {
         this.code = code;
         this.attached = attached;
     }
@@ -41,7 +41,7 @@ final class CalciteSession implements EngineSession {
             throw FerryException.usage(
                     "the calcite engine's memory is the Java heap; limit that with JAVA_OPTS=-Xmx2g");
         }
-        Object attachment = settings.attachment();
+        Attachment attachment = settings.attachment();
         return new CalciteSession(attachment == null ? null : SchemaTables.of(attachment), settings.code());
     }
 
@@ -51,37 +51,20 @@ final class CalciteSession implements EngineSession {
     }
 
     @Override
-    public Schema schema(Input input) {
-        if (input instanceof Input.FileSet files) {
-            return FileTable.schema(files);
-        }
-        return input instanceof Input.Rows rows
-                ? rows.schema()
-                : Objects.requireNonNull(attached).schema((Input.Stored) input);
+    public Schema schema(Input.Stored table) {
+        return Objects.requireNonNull(attached).schema(table);
     }
 
     @Override
     public Query prepare(Root root, Inputs inputs) {
-        Map<Rel.Read, RowSource> sources = new HashMap<>();
+        Map<Rel.Read, RowSource> sources = new IdentityHashMap<>();
         Lowering lowering = new Lowering(
-                read -> sources.computeIfAbsent(read, key -> source(inputs.of(read), read.schema())), code);
+                read -> sources.computeIfAbsent(read, key -> InputRows.of(inputs.of(read), this::stored)), code);
         return new CalciteQuery(lowering.lower(root.input()), root.schema());
     }
 
-    private RowSource source(Input input, Schema wanted) {
-        if (input instanceof Input.Arrow arrow) {
-            return new ArrowRows(arrow);
-        }
-        if (input instanceof Input.FileSet files) {
-            return new FileTable(files, wanted);
-        }
-        if (input instanceof Input.Stored stored) {
-            return Objects.requireNonNull(attached).source(stored, wanted);
-        }
-        if (input instanceof Input.Rows rows) {
-            return RowSource.of(rows.rows());
-        }
-        throw FerryException.unsupported("the calcite engine runs no SQL, so it has none to show; use --engine duckdb");
+    private RowSource stored(Input.Stored table, Schema wanted) {
+        return Objects.requireNonNull(attached).source(table, wanted);
     }
 
     @Override

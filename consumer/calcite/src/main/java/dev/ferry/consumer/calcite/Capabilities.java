@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite;
 
-import dev.ferry.consumer.api.Support;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.consumer.calcite.internal.algebra.Lowering;
 import dev.ferry.consumer.calcite.internal.function.Functions;
 import dev.ferry.consumer.calcite.internal.value.RowSource;

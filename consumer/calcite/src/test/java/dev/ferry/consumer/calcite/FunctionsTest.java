@@ -5,7 +5,7 @@ import static dev.ferry.consumer.calcite.Fixtures.failure;
 import static dev.ferry.consumer.calcite.Fixtures.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ferry.consumer.api.Support;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;

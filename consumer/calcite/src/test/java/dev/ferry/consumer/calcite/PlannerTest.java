@@ -12,8 +12,8 @@ import static dev.ferry.consumer.calcite.Fixtures.rows;
 import static dev.ferry.consumer.calcite.Fixtures.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ferry.consumer.api.Profile;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;

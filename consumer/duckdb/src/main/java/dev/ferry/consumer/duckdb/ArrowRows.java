@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class ArrowRows implements ArrowCursor {
     private static final int MAX_BATCH_VALUES = 1 << 19;
     private static final Pattern WRAPPED = Pattern.compile("(?s).*?message=(.*)\\}");
 
+    private final Runnable finish;
     private final Database.Lease lease;
     private final Statement statement;
     private final Cancellation cancellation;
@@ -29,12 +31,14 @@ final class ArrowRows implements ArrowCursor {
     private final ArrowReader reader;
 
     ArrowRows(
+            Runnable finish,
             Database.Lease lease,
             ResultSet result,
-            Object allocator,
+            org.apache.arrow.memory.BufferAllocator allocator,
             Cancellation cancellation,
             Function<SQLException, FerryException> failure)
             throws SQLException {
+        this.finish = finish;
         this.lease = lease;
         this.statement = result.getStatement();
         this.cancellation = cancellation;
@@ -82,7 +86,7 @@ final class ArrowRows implements ArrowCursor {
     }
 
     @Override
-    public @Nullable Object next() {
+    public @Nullable VectorSchemaRoot next() {
         try {
             return cancellation.during(lease.connection(), this::load).orElse(null);
         } catch (SQLException e) {
@@ -90,7 +94,7 @@ final class ArrowRows implements ArrowCursor {
         }
     }
 
-    private Optional<Object> load() throws SQLException {
+    private Optional<VectorSchemaRoot> load() throws SQLException {
         try {
             return reader.loadNextBatch() ? Optional.of(reader.getVectorSchemaRoot()) : Optional.empty();
         } catch (IOException e) {
@@ -106,6 +110,8 @@ final class ArrowRows implements ArrowCursor {
             reader.close();
         } catch (SQLException | IOException e) {
             throw FerryException.internal("DuckDB's Arrow export did not close: " + e, e);
+        } finally {
+            finish.run();
         }
     }
 }

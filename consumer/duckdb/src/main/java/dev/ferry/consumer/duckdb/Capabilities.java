@@ -1,6 +1,6 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.Support;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.Scans;
@@ -35,7 +35,7 @@ final class Capabilities {
         public Scan of(Rel relation) {
             relation.schema().types().forEach(Sql::type);
             if (relation instanceof Rel.Transform transform) {
-                transform.schema().types().forEach(Vectors::carrier);
+                transform.schema().types().forEach(Vectors::ofUserCode);
                 List<SortKey> keys = transform.sortKeys();
                 Sql.query(new Root(keys.isEmpty() ? transform.input() : new Rel.Sort(transform.input(), keys)), this);
             }
@@ -44,8 +44,8 @@ final class Capabilities {
 
         @Override
         public dev.ferry.consumer.sql.Sql call(Expr.Call call, List<dev.ferry.consumer.sql.Sql> arguments) {
-            Expr.types(call.arguments()).forEach(Vectors::carrier);
-            Vectors.carrier(call.type());
+            Expr.types(call.arguments()).forEach(Vectors::ofUserCode);
+            Vectors.ofUserCode(call.type());
             return dev.ferry.consumer.sql.Sql.call("nothing", arguments);
         }
     };

@@ -1,8 +1,9 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.EngineSettings;
-import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
@@ -80,16 +81,16 @@ final class Connections {
         return FerryException.internal("DuckDB did not start: " + failure, failure);
     }
 
-    static Connection checkIsDuckDb(Object attachment) {
+    static Connection checkIsDuckDb(Attachment attachment) {
         try {
-            if (attachment instanceof Connection connection && connection.isWrapperFor(DuckDBConnection.class)) {
+            Connection connection = attachment.as(Connection.class).orElse(null);
+            if (connection != null && connection.isWrapperFor(DuckDBConnection.class)) {
                 return connection;
             }
         } catch (SQLException e) {
             throw Errors.ofData(e);
         }
-        throw FerryException.usage("the DuckDB engine runs on a JDBC connection to DuckDB, not on a "
-                + attachment.getClass().getName());
+        throw FerryException.usage("the DuckDB engine runs on a JDBC connection to DuckDB, not on a " + attachment);
     }
 
     /** DuckDB makes the folder when it spills. Sessions on one file share an instance, so they must name the same. */

@@ -6,6 +6,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -20,6 +21,7 @@ final class Conversion {
     private final String label;
     private final Supplier<FerryException> impossible;
     private final String failurePrefix;
+    private boolean mayLackFields;
 
     private Conversion(String label, String failurePrefix, Supplier<FerryException> impossible) {
         this.label = label;
@@ -43,8 +45,10 @@ final class Conversion {
                 label, mismatch + " and cannot hold the value ", () -> FerryException.queryFailed(mismatch));
     }
 
-    String label() {
-        return label;
+    /** With true, a struct's field that the source lacks is null. */
+    Conversion lackingFields(boolean allowed) {
+        mayLackFields = allowed;
+        return this;
     }
 
     FerryException impossible() {
@@ -68,6 +72,9 @@ final class Conversion {
         if (to.kind().isNested()) {
             return nested(value, source, from, to);
         }
+        if (source.isInt96()) {
+            return int96(value, to);
+        }
         String canonical = sameSql(source.sql(), from) ? value : Sql.cast(value, from);
         if (from.kind().isText()) {
             return from.kind().hasLength() && to.kind().hasLength() && from.length() <= to.length()
@@ -89,6 +96,28 @@ final class Conversion {
         return to.is(Kind.DATE) || to.kind().hasSubseconds() ? moment(canonical, from, to) : canonical;
     }
 
+    /** In microseconds unless more are asked for, since 64 bits of nanoseconds end in the year 2262. */
+    private String int96(String parts, Type to) {
+        String day = Nesting.field(parts, 0);
+        String nanos = "epoch_ns(" + Nesting.field(parts, 1) + ")";
+        String shown = day + " || 'T' || " + Nesting.field(parts, 1);
+        if (to.kind().isText()) {
+            return FromText.value("(" + shown + ")", to, this);
+        }
+        String days = "CAST(" + day + " - DATE '1970-01-01' AS BIGINT)";
+        String timestamp = Moments.inNanos(to)
+                ? checked(
+                        "abs(" + days + ") < "
+                                + Long.MAX_VALUE / Duration.ofDays(1).toNanos(),
+                        "make_timestamp_ns(" + days + " * 86400000000000 + " + nanos + ")",
+                        shown)
+                : checked(
+                        nanos + " % 1000 = 0",
+                        "make_timestamp(" + days + " * 86400000000 + " + nanos + " // 1000)",
+                        shown);
+        return moment("(" + timestamp + ")", Type.timestamp(Moments.inNanos(to) ? 9 : Moments.MICROS), to);
+    }
+
     private static boolean sameSql(String sql, Type type) {
         return sql.replace("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ")
                 .replace(" ", "")
@@ -102,10 +131,11 @@ final class Conversion {
 
     private String nested(String value, SourceType source, Type from, Type to) {
         List<Integer> positions = to.is(Kind.STRUCT)
-                ? Conversions.fieldPositions(label, from, to)
+                ? Conversions.fieldPositions(label, from, to, mayLackFields)
                 : IntStream.range(0, to.children().size()).boxed().toList();
-        IntFunction<UnaryOperator<String>> child =
-                i -> part -> apply(part, source.children().get(positions.get(i)), to.child(i));
+        IntFunction<UnaryOperator<String>> child = i -> part -> positions.get(i) == Columns.ABSENT
+                ? Sql.cast("NULL", to.child(i))
+                : apply(part, source.children().get(positions.get(i)), to.child(i));
         if (sameSql(source.sql(), to)
                 && IntStream.range(0, positions.size())
                         .allMatch(i -> positions.get(i) == i

@@ -7,9 +7,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +32,7 @@ final class Database implements AutoCloseable {
             "scalar_subquery_error_on_multiple_rows", "true");
 
     private final EngineSettings settings;
-    private final PlainCopies copies = new PlainCopies();
+    private final Set<String> registered = ConcurrentHashMap.newKeySet();
     private final @Nullable Connection callers;
     private final FutureTask<DuckDBConnection> own;
     /** A plan's changes run on one thread, and other threads' queries stay out of its transaction. */
@@ -67,13 +69,34 @@ final class Database implements AutoCloseable {
         }
     }
 
-    PlainCopies copies() {
-        return copies;
+    /** A function of Java's. */
+    interface JavaFunction {
+        void register(Connection connection) throws SQLException;
     }
 
-    /** The most that Ferry's own passes over a file may use. */
-    int threads() {
-        return Objects.requireNonNullElse(settings.threads(), Integer.MAX_VALUE);
+    /** Adds those of the functions that the database lacks. */
+    void register(Map<String, JavaFunction> functions) {
+        if (registered.containsAll(functions.keySet())) {
+            return;
+        }
+        // Sessions on one file share its functions.
+        synchronized (Database.class) {
+            Set<String> missing = new HashSet<>(functions.keySet());
+            missing.removeAll(registered);
+            if (hasTables()) {
+                inspect("SELECT function_name FROM duckdb_functions() WHERE starts_with(function_name, 'ferry_')")
+                        .forEach(row -> missing.remove(row.get(0)));
+            }
+            try (Lease lease = lease()) {
+                for (String name : missing) {
+                    Objects.requireNonNull(functions.get(name)).register(lease.connection());
+                }
+                // A transaction takes its functions with it if it is rolled back.
+                registered.addAll(lease.owned() ? functions.keySet() : Set.of());
+            } catch (SQLException e) {
+                throw Errors.ofData(e);
+            }
+        }
     }
 
     boolean hasTables() {
@@ -163,7 +186,7 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        copies.close();
+
         if (callers != null) {
             return;
         }

@@ -11,13 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The columns of a Parquet file or a stored table. */
-record Described(List<String> names, List<String> sqlNames, List<SourceType> types) {
+record Described(List<String> names, List<SourceType> types) {
     static Described of(Database database, String from) {
 
         List<List<String>> columns = database.inspect("DESCRIBE SELECT * FROM " + from);
         List<String> names = columns.stream().map(column -> column.get(0)).toList();
         return new Described(
-                names,
                 names,
                 columns.stream().map(column -> SourceType.parse(column.get(1))).toList());
     }
@@ -41,7 +40,7 @@ record Described(List<String> names, List<String> sqlNames, List<SourceType> typ
             Field field = wanted.field(columns.size());
             SourceType source = types.get(position);
             columns.add(new Scan.Column(
-                    sqlNames.get(position),
+                    names.get(position),
                     value -> source.holdsAsItIs(field.type())
                             ? value
                             : Conversion.reading(label, field, source.label()).apply(value, source, field.type())));

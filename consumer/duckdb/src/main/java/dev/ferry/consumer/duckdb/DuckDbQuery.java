@@ -1,12 +1,13 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.Format;
-import dev.ferry.consumer.api.Profile;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.ArrowCursor;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.ExportFormat;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
-import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
@@ -24,20 +25,41 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT, after any statements that make a change. */
 final class DuckDbQuery implements Query {
     private final Database database;
-    private final InputScans scans;
+    private final Callbacks callbacks;
     private final List<String> statements;
     private final String select;
     private final Schema schema;
     private final Cancellation cancellation = new Cancellation();
 
-    DuckDbQuery(Database database, InputScans scans, List<String> statements, String select, Schema schema) {
+    private final Supplier<String> shown;
+
+    /** A query that changes nothing. */
+    static Query of(Database database, InputScans scans, Root root) {
+        return new DuckDbQuery(
+                database,
+                scans.callbacks(),
+                List.of(),
+                Sql.query(root, scans),
+                root.schema(),
+                () -> Sql.query(root, scans.shown()));
+    }
+
+    DuckDbQuery(
+            Database database,
+            Callbacks callbacks,
+            List<String> statements,
+            String select,
+            Schema schema,
+            Supplier<String> shown) {
+        this.shown = shown;
         this.database = database;
-        this.scans = scans;
+        this.callbacks = callbacks;
         this.statements = statements;
         this.select = select;
         this.schema = schema;
@@ -50,13 +72,14 @@ final class DuckDbQuery implements Query {
 
     /** On a shared connection, another query would end DuckDB's export as if it were whole. */
     @Override
-    public Optional<ArrowCursor> openArrow(Object bufferAllocator) {
+    public Optional<ArrowCursor> openArrow(org.apache.arrow.memory.BufferAllocator allocator) {
         if (!database.leasesOwnConnections() || !ArrowRows.canExport(schema)) {
             return Optional.empty();
         }
         return Optional.of(start(
                 ArrowRows.select(select, schema),
-                (lease, result) -> new ArrowRows(lease, result, bufferAllocator, cancellation, this::failure)));
+                (lease, result) ->
+                        new ArrowRows(callbacks::close, lease, result, allocator, cancellation, this::failure)));
     }
 
     private Cursor open(String sql, Schema columns) {
@@ -69,7 +92,8 @@ final class DuckDbQuery implements Query {
 
     private <T> T start(String sql, Reader<T> reader) {
         statements.forEach(this::execute);
-        Database.Lease lease = lease();
+        callbacks.start(database);
+        Database.Lease lease = database.lease();
         try {
             Statement statement = lease.connection().createStatement();
             try {
@@ -80,12 +104,13 @@ final class DuckDbQuery implements Query {
             }
         } catch (SQLException e) {
             lease.close();
-            throw isHidden(e) && !scans.isHopeful() ? uncover() : failure(e);
+            callbacks.close();
+            throw isHidden(e) && !callbacks.hasFailed() ? uncover() : failure(e);
         }
     }
 
     @Override
-    public boolean export(Path file, Format format) {
+    public boolean export(Path file, ExportFormat format) {
         // DuckDB may delete the file of a failed COPY only later, when another attempt has begun to write.
         Path own = file.resolveSibling(UUID.randomUUID().toString());
         Optional<String> copy = Exports.copy(select, schema, own, format);
@@ -132,14 +157,7 @@ final class DuckDbQuery implements Query {
 
     @Override
     public String sql() {
-        if (!scans.arrow().isEmpty()) {
-            throw FerryException.unsupported("plain DuckDB reads no Arrow table; convert it to Parquet");
-        }
-        if (scans.readsCopies()) {
-            throw FerryException.unsupported(
-                    "plain DuckDB does not read text in another encoding, with stray spaces or with other spellings of values; convert it to Parquet");
-        }
-        return select;
+        return callbacks.isEmpty() ? select : shown.get();
     }
 
     @Override
@@ -152,25 +170,10 @@ final class DuckDbQuery implements Query {
         cancellation.cancel();
     }
 
-    /** A connection that has the query's Arrow tables. */
-    private Database.Lease lease() {
-        Database.Lease lease = database.lease();
-        try {
-            return cancellation.during(lease.connection(), () -> {
-                scans.arrow().load(lease.connection());
-                return lease;
-            });
-        } catch (SQLException e) {
-            lease.close();
-            throw failure(e);
-        } catch (FerryException e) {
-            lease.close();
-            throw e;
-        }
-    }
-
     private void execute(String sql) {
-        try (Database.Lease lease = lease();
+        callbacks.start(database);
+        try (callbacks;
+                Database.Lease lease = database.lease();
                 Statement statement = lease.connection().createStatement()) {
             cancellation.during(lease.connection(), () -> statement.execute(sql));
         } catch (SQLException e) {
@@ -190,10 +193,7 @@ final class DuckDbQuery implements Query {
     }
 
     private FerryException failure(SQLException e) {
-        if (!scans.isHopeful()) {
-            scans.explain(String.valueOf(e.getMessage()));
-        }
-        return Errors.generated(e);
+        return callbacks.cause(Errors.generated(e));
     }
 
     private final class Rows implements Cursor {
@@ -228,7 +228,8 @@ final class DuckDbQuery implements Query {
 
         @Override
         public void close() {
-            try (lease) {
+            try (callbacks;
+                    lease) {
                 statement.close();
             } catch (SQLException e) {
                 throw Errors.ofData(e);

@@ -1,16 +1,12 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.code.UserCode;
-import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.spi.DataFile;
+import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
-import dev.ferry.consumer.api.spi.Layout;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.spi.Transaction;
-import dev.ferry.consumer.api.tables.TextRows;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Schema;
 import java.util.LinkedHashSet;
@@ -26,7 +22,7 @@ final class DuckDbSession implements EngineSession {
             ) AS found(d, s, t)""";
 
     private final Database database;
-    private final UserCode code;
+    private final BoundCode code;
     private final ParquetScans parquet;
 
     DuckDbSession(EngineSettings settings) {
@@ -55,39 +51,17 @@ final class DuckDbSession implements EngineSession {
     }
 
     @Override
-    public Schema schema(Input input) {
-        if (input instanceof Input.Stored stored) {
-            return Described.of(database, Sql.name(stored.names())).schema(input.label());
-        }
-        DataFile file = ((Input.FileSet) input).files().get(0);
-        String label = Columns.label(input, file);
-        if (file.layout() instanceof Layout.Delimited layout) {
-            return layout.spelling().equals(Layout.Spelling.PLAIN)
-                    ? DelimitedScans.sniff(database, label, file, layout)
-                    : TextRows.schema(label, file);
-        }
-        return file.layout() instanceof Layout.JsonLines json
-                ? json.sample()
-                : parquet.describe(file).schema(label);
+    public Schema schema(Input.Stored table) {
+        return Described.of(database, Sql.name(table.names())).schema(table.label());
     }
 
     @Override
     public Query prepare(Root root, Inputs inputs) {
         database.checkSettings();
-        if (UserCodeQuery.isNeededFor(root, inputs, database)) {
-            return new UserCodeQuery(
-                    database, code, () -> new InputScans(database, parquet, inputs, FileReading.WHOLE), inputs, root);
-        }
-        InputScans scans = new InputScans(database, parquet, inputs, FileReading.of(root.input()));
-        Query query = query(root, scans);
-        return scans.isHopeful()
-                ? new HopefulQuery(
-                        query, () -> query(root, new InputScans(database, parquet, inputs, FileReading.WHOLE)))
-                : query;
-    }
-
-    private Query query(Root root, InputScans scans) {
-        return new DuckDbQuery(database, scans, List.of(), Sql.query(root, scans), root.schema());
+        return UserCodeQuery.isNeededFor(root)
+                ? new UserCodeQuery(
+                        database, code, () -> new InputScans(database, parquet, inputs, FirstRows.WHOLE), root)
+                : DuckDbQuery.of(database, new InputScans(database, parquet, inputs, FirstRows.of(root.input())), root);
     }
 
     @Override

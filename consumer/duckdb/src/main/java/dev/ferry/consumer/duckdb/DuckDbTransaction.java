@@ -40,10 +40,11 @@ final class DuckDbTransaction implements Transaction {
 
     @Override
     public Query prepare(Rel.Change change, Input.@Nullable Stored existing, Inputs inputs) {
-        InputScans scans = new InputScans(database, parquet, inputs, FileReading.WHOLE);
+        InputScans scans = new InputScans(database, parquet, inputs, FirstRows.WHOLE);
         ChangeStatements statements = new ChangeStatements(database, scans, change, existing, this::workTable);
         String output = statements.output();
-        return new DuckDbQuery(database, scans, statements.statements(), output, change.schema());
+        return new DuckDbQuery(
+                database, scans.callbacks(), statements.statements(), output, change.schema(), () -> output);
     }
 
     private String workTable() {

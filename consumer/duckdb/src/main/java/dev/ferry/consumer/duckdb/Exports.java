@@ -1,7 +1,7 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.ExportFormat;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
@@ -22,13 +22,14 @@ final class Exports {
 
     private Exports() {}
 
-    static Optional<String> copy(String query, Schema schema, Path file, Format format) {
-        if (format == Format.PARQUET) {
+    static Optional<String> copy(String query, Schema schema, Path file, ExportFormat format) {
+        if (format == ExportFormat.PARQUET) {
             checkFitsParquet(schema);
             return Optional.of(copy(query, schema, i -> forParquet(column(i), schema.type(i)), file, "FORMAT parquet"));
         }
-        if (format == Format.CSV
-                && schema.size() > 0
+        // In a file of one column, Ferry quotes more than DuckDB does.
+        if (schema.size()
+                        > (schema.types().stream().anyMatch(type -> type.kind().isText()) ? 1 : 0)
                 && Sql.keepsNames(schema.names())
                 && schema.types().stream().allMatch(Exports::isSpelledAlike)) {
             return Optional.of(
@@ -54,7 +55,7 @@ final class Exports {
         return "result.c" + position;
     }
 
-    /** A row of only nulls calls for another header. */
+    /** A row of only nulls starts with a mark, or it would be an empty row. */
     private static String forCsv(Schema schema, int position) {
         String text = forCsv(column(position), schema.type(position));
         return position > 0 || schema.size() == 1
@@ -62,7 +63,7 @@ final class Exports {
                 : IntStream.range(0, schema.size())
                         .mapToObj(i -> column(i) + " IS NULL")
                         .collect(Collectors.joining(
-                                " AND ", "CASE WHEN ", " THEN " + GIVE_UP + " ELSE " + text + " END"));
+                                " AND ", "CASE WHEN ", " THEN " + Sql.text("\\N") + " ELSE " + text + " END"));
     }
 
     private static String forCsv(String value, Type type) {

@@ -1,13 +1,8 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.spi.Cursor;
-import dev.ferry.consumer.api.spi.DataFile;
+import dev.ferry.consumer.api.spi.Batches;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
-import dev.ferry.consumer.api.spi.Layout;
-import dev.ferry.consumer.api.tables.TextFiles;
-import dev.ferry.consumer.api.tables.TextRows;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.Scans;
 import dev.ferry.plans.FerryException;
@@ -16,33 +11,45 @@ import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Schema;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The scans of one query, and what is needed to explain a failure in them. */
+/** The scans of one query. */
 final class InputScans implements Scans {
-    private static final Pattern BAD_VALUE =
-            Pattern.compile("(?s)Error when converting column \"(.*?)\"\\. [^\"\n]*\"(.*?)\"");
+    /** Fewer rows are written into the SQL, which for them is faster. */
+    private static final int MANY_ROWS = 1000;
 
     private final Database database;
     private final ParquetScans parquet;
     private final Inputs inputs;
-    private final FileReading reading;
-    private boolean hopeful;
-    private boolean copied;
-    private final ArrowScans arrow = new ArrowScans();
-    private final Map<Rel.Read, Scan> scans = new LinkedHashMap<>();
+    private final FirstRows reading;
+    private final boolean shown;
+    private final Callbacks callbacks = new Callbacks();
+    private final Map<Rel.Read, Scan> scans = new IdentityHashMap<>();
 
-    InputScans(Database database, ParquetScans parquet, Inputs inputs, FileReading reading) {
-        this.reading = reading;
+    InputScans(Database database, ParquetScans parquet, Inputs inputs, FirstRows reading) {
+        this(database, parquet, inputs, reading, false);
+    }
+
+    private InputScans(Database database, ParquetScans parquet, Inputs inputs, FirstRows reading, boolean shown) {
         this.database = database;
         this.parquet = parquet;
         this.inputs = inputs;
+        this.reading = reading;
+        this.shown = shown;
+    }
+
+    /** The same scans for plain DuckDB, which cannot call into Java. */
+    InputScans shown() {
+        return new InputScans(database, parquet, inputs, reading, true);
+    }
+
+    Callbacks callbacks() {
+        return callbacks;
     }
 
     @Override
@@ -54,12 +61,7 @@ final class InputScans implements Scans {
             throw inTransaction();
         }
         try {
-            Scan scan = scans.get(read);
-            if (scan == null) {
-                scan = scan(inputs.of(read), read.schema());
-                scans.put(read, scan);
-            }
-            return scan;
+            return scans.computeIfAbsent(read, this::scan);
         } catch (FerryException e) {
             throw e.in(read);
         }
@@ -77,48 +79,51 @@ final class InputScans implements Scans {
     }
 
     boolean readsOnlyStoredTables() {
-        return scans.keySet().stream().allMatch(read -> inputs.of(read) instanceof Input.Stored);
+        return scans.keySet().stream().allMatch(read -> inputs.of(read).input() instanceof Input.Stored);
     }
 
-    /** Whether some scan fails on a file that is not clean, though nothing may be wrong with it. */
-    boolean isHopeful() {
-        return hopeful;
-    }
-
-    boolean readsCopies() {
-        return copied;
-    }
-
-    ArrowScans arrow() {
-        return arrow;
+    private Scan scan(Rel.Read read) {
+        Inputs.Found found = inputs.of(read);
+        Scan scan = scan(found.input(), found.columns());
+        // DuckDB takes an expression that can raise an error for no join's key, so checks stay below the joins.
+        if (scan.columns().stream()
+                .anyMatch(column -> column.conversion().apply("value").contains("error("))) {
+            scan = converted(scan);
+        }
+        return scan.widened(read.schema(), found::slot, type -> Sql.cast("NULL", type));
     }
 
     Scan scan(Input input, Schema wanted) {
-        if (input instanceof Input.Arrow table) {
-            return database.leasesOwnConnections() && ArrowScans.canImport(wanted)
-                    ? arrow.scan(table)
-                    : scan(table.asRows(), wanted);
+        if (input instanceof Input.Parts parts) {
+            return concatenate(
+                    parts.parts().stream().map(part -> scan(part, wanted)).toList(), wanted.size());
         }
-        if (input instanceof Input.Stored stored) {
-            return stored(stored, wanted);
+        if (input instanceof Input.Streamed streamed) {
+            return shown ? PlainText.scan(database, streamed, wanted) : callbacks.scan(wanted, streamed::batches);
         }
-        if (input instanceof Input.Absent absent) {
-            return Scan.of(Sql.name(absent.names()), wanted.names());
+        if (input instanceof Input.Parquet files) {
+            if (!shown) {
+                files.checksums().accept(reading.rows());
+            }
+            // DuckDB's optimizer fails on a filter by row number under an offset.
+            return parquet.scan(files, wanted, reading.skipsRows() ? FirstRows.ALL : reading.rows());
         }
         if (input instanceof Input.Rows rows) {
-            Schema byPosition = Schema.of(Sql.positionNames(wanted.size()), wanted.types());
-            return Scan.of(
-                    "(" + Sql.query(new Root(rows.asVirtualTable(), byPosition), this) + ")", byPosition.names());
+            return rows(rows);
         }
-        List<Scan> parts = new ArrayList<>();
-        List<DataFile> files = ((Input.FileSet) input).files();
-        for (int start = 0, end = 1; end <= files.size(); end++) {
-            if (end == files.size() || !alike(files.get(start), files.get(end))) {
-                parts.add(files(input, files.subList(start, end), wanted));
-                start = end;
-            }
+        return input instanceof Input.Stored stored
+                ? stored(stored, wanted)
+                : Scan.of(Sql.name(((Input.Absent) input).names()), wanted.names());
+    }
+
+    private Scan rows(Input.Rows rows) {
+        if (!shown && rows.rows().size() >= MANY_ROWS && database.leasesOwnConnections()) {
+            return callbacks.scan(
+                    rows.schema(), () -> Batches.ofWholeRows(rows.rows().size(), rows::open));
         }
-        return parts.size() == 1 ? parts.get(0) : concatenate(parts, wanted.size());
+        Schema byPosition =
+                Schema.of(Sql.positionNames(rows.schema().size()), rows.schema().types());
+        return Scan.of("(" + Sql.query(new Root(rows.asVirtualTable(), byPosition), this) + ")", byPosition.names());
     }
 
     private Scan stored(Input.Stored table, Schema wanted) {
@@ -139,52 +144,19 @@ final class InputScans implements Scans {
         return new Scan(from, columns);
     }
 
-    private boolean alike(DataFile first, DataFile second) {
-        return first.gzip() == second.gzip()
-                && first.layout().equals(second.layout())
-                && (!(first.layout() instanceof Layout.Parquet)
-                        || parquet.describe(first).equals(parquet.describe(second)))
-                && (!(first.layout() instanceof Layout.Delimited text)
-                        || TextFiles.rowsToSkip(first, text) == TextFiles.rowsToSkip(second, text));
+    /** The scan with its conversions made in a subquery. */
+    static Scan converted(Scan scan) {
+        return new Scan(
+                concatenate(List.of(scan), scan.columns().size()).from(),
+                IntStream.range(0, scan.columns().size())
+                        .mapToObj(i -> new Scan.Column(
+                                "c" + i,
+                                UnaryOperator.identity(),
+                                scan.columns().get(i).wholeDigits()))
+                        .toList());
     }
 
-    private Scan files(Input input, List<DataFile> alike, Schema wanted) {
-        DataFile first = alike.get(0);
-        String label = alike.size() == 1
-                ? Columns.label(input, first)
-                : input.label() + " (" + first.path() + " and " + (alike.size() - 1) + " more)";
-        if (first.layout() instanceof Layout.Delimited layout) {
-            return delimited(input, label, alike, layout, wanted);
-        }
-        if (first.layout() instanceof Layout.JsonLines layout) {
-            return JsonScans.scan(label, alike, layout, wanted);
-        }
-        // DuckDB's optimizer fails on a filter by row number under an offset.
-        return parquet.scan(label, alike, wanted, reading.skipsRows() ? FileReading.ALL_ROWS : reading.rows());
-    }
-
-    private Scan delimited(Input input, String label, List<DataFile> files, Layout.Delimited layout, Schema wanted) {
-        List<DataFile> alike =
-                files.stream().map(file -> file.until(inputs.deadline())).toList();
-        Optional<Scan> direct = Optional.empty();
-        if (layout.spelling().equals(Layout.Spelling.PLAIN)) {
-            int threads = database.threads();
-            if (reading.canStartAgain()) {
-                direct = DelimitedScans.hopeful(label, alike, layout, wanted, threads);
-                hopeful |= direct.isPresent();
-            }
-            direct = direct.or(() -> DelimitedScans.surveyed(label, alike, layout, wanted, reading.rows(), threads));
-        }
-        copied |= direct.isEmpty();
-        return direct.orElseGet(() -> DelimitedScans.ofCopies(
-                label,
-                alike.stream()
-                        .map(file -> database.copies().of(Columns.label(input, file), file, layout, wanted))
-                        .toList(),
-                wanted));
-    }
-
-    private static Scan concatenate(List<Scan> parts, int width) {
+    static Scan concatenate(List<Scan> parts, int width) {
         String union = parts.stream()
                 .map(part ->
                         "SELECT " + (width == 0 ? "true" : Sql.join(width, i -> column(part, i, "part") + " AS c" + i))
@@ -197,63 +169,5 @@ final class InputScans implements Scans {
     static String column(Scan scan, int index, String alias) {
         Scan.Column column = scan.columns().get(index);
         return column.conversion().apply(alias + "." + Sql.name(column.name()));
-    }
-
-    /** Throws a better error than DuckDB's, where that is about a text file. */
-    void explain(String message) {
-        for (Rel.Read read : scans.keySet()) {
-            if (inputs.of(read) instanceof Input.FileSet set) {
-                for (DataFile file : set.files()) {
-                    try {
-                        explain(message, read.schema(), set, file.until(inputs.deadline()));
-                    } catch (FerryException e) {
-                        throw e.in(read);
-                    }
-                }
-            }
-        }
-    }
-
-    /** DuckDB does not know the line of a value, so the shared reader goes through the column until it throws. */
-    private static void findBadValue(String label, DataFile file, Schema wanted, int column) {
-        try (Cursor rows = TextRows.of(label, file, wanted).scan(new int[] {column})) {
-            var row = rows.next();
-            while (row != null) {
-                row = rows.next();
-            }
-        }
-    }
-
-    private static void explain(String message, Schema wanted, Input input, DataFile file) {
-        if (file.layout() instanceof Layout.JsonLines && message.contains(JsonScans.MALFORMED)) {
-            TextFiles.check(file);
-        }
-        String label = Columns.label(input, file);
-        if (file.layout() instanceof Layout.Delimited) {
-            for (int i = 0; i < wanted.size(); i++) {
-                if (message.contains("column " + wanted.name(i) + " of " + input.label() + " (")) {
-                    findBadValue(label, file, wanted, i);
-                }
-            }
-        }
-        if (!message.contains("file = " + file.path() + "\n")) {
-            return;
-        }
-        TextFiles.check(file);
-        Matcher value = BAD_VALUE.matcher(message);
-        if (value.find() && file.layout() instanceof Layout.Delimited layout) {
-            int position = DelimitedScans.names(layout, wanted).indexOf(value.group(1));
-            int column = Columns.bind(label, wanted.names(), layout).indexOf(position);
-            if (column >= 0) {
-                findBadValue(label, file, wanted, column);
-                throw Columns.badField(label, wanted.field(column), value.group(2), 0);
-            }
-        }
-        throw FerryException.queryFailed(label + ": "
-                + (message.contains("invalid state")
-                        ? "its lines do not all end alike (LF and CRLF); save it with one kind"
-                        : message.replaceFirst("(?s)\n+Possible.*", "")
-                                .replaceFirst("(?s)Original Line:.*\n", "")
-                                .replace('\n', ' ')));
     }
 }

@@ -4,7 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.ferry.consumer.api.Profile;
+import dev.ferry.consumer.api.spi.Profile;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

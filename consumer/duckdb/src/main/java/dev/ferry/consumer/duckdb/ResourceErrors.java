@@ -1,6 +1,6 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.sql.SQLException;

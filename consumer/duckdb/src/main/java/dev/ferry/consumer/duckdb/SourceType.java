@@ -4,6 +4,7 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,7 +48,6 @@ record SourceType(String sql, @Nullable Type type, List<SourceType> children) {
         };
     }
 
-    /** What messages call it. */
     /** Whether this is a plain type that is just the plan's, as most columns' are, so that there is nothing to check. */
     boolean holdsAsItIs(Type wanted) {
         return type != null
@@ -56,6 +56,27 @@ record SourceType(String sql, @Nullable Type type, List<SourceType> children) {
                 && sql.equals(Sql.type(wanted));
     }
 
+    /** The same, but with the structs in which DuckDB gives timestamps of twelve bytes as the timestamps that they are. */
+    SourceType withInt96() {
+        if (isInt96()) {
+            return new SourceType(sql, Type.timestamp(9), List.of());
+        }
+        List<SourceType> parts = children.stream().map(SourceType::withInt96).toList();
+        return type == null
+                ? this
+                : new SourceType(
+                        sql,
+                        type.withChildren(parts.stream()
+                                .map(part -> Objects.requireNonNull(part.type))
+                                .toList()),
+                        parts);
+    }
+
+    boolean isInt96() {
+        return sql.replace("\"", "").equals("STRUCT(date DATE, time TIME_NS)");
+    }
+
+    /** What messages call it. */
     String label() {
         return type == null || sql.equals("INTERVAL") || sql.matches("U\\w*INT\\w*|HUGEINT") ? sql : type.label();
     }

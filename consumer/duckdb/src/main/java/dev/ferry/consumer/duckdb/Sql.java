@@ -1,13 +1,14 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.spi.DataFile;
 import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
+import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.Scans;
 import dev.ferry.consumer.sql.SqlGenerator;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Type;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Pieces of DuckDB's SQL. */
 final class Sql {
@@ -37,6 +39,11 @@ final class Sql {
 
     static String text(String value) {
         return DIALECT.text(value);
+    }
+
+    static String literal(@Nullable Object value, Type type) {
+        Expr literal = new Expr.Literal(value, type.withNullable(true));
+        return cast(expression(literal, List.of(), relation -> Scan.of("", List.of())), type);
     }
 
     static String name(String name) {
@@ -77,9 +84,9 @@ final class Sql {
     }
 
     /** A list of files, none of them taken for a glob. */
-    static String files(List<DataFile> files) {
+    static String files(List<Path> files) {
         String paths = join(files.size(), i -> {
-            String path = files.get(i).path().toString();
+            String path = files.get(i).toString();
             String literal = path.replaceAll("[\\[*?]", "[$0]");
             if (!literal.equals(path) && path.contains("\\") && path.startsWith("/")) {
                 throw FerryException.unsupported(

@@ -1,13 +1,12 @@
 package dev.ferry.consumer.duckdb;
 
-import dev.ferry.consumer.api.Format;
-import dev.ferry.consumer.api.Profile;
-import dev.ferry.consumer.api.code.UserCode;
-import dev.ferry.consumer.api.output.RowFile;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.RowFile;
+import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.api.spi.Batches;
+import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.Cursor;
-import dev.ferry.consumer.api.spi.Input;
-import dev.ferry.consumer.api.spi.Inputs;
+import dev.ferry.consumer.api.spi.ExportFormat;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.sql.Scan;
 import dev.ferry.consumer.sql.Scans;
@@ -33,18 +32,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A root that calls the user's code, or reads many rows that are in Java's memory. Its {@link Stages} run one after another, so one connection is enough: DuckDB
+ * A root that calls the user's code. Its {@link Stages} run one after another, so one connection is enough: DuckDB
  * sorts a transform's input, Java holds one partition of it at a time, and the output waits on disk.
  */
 final class UserCodeQuery implements Query {
-    /** Fewer rows are written into the SQL, which for them is faster. */
-    private static final int MANY_ROWS = 1000;
 
     private final Database database;
-    private final UserCode code;
+    private final BoundCode code;
     private final Supplier<InputScans> tables;
-    private final Inputs sources;
-    private final Root root;
+
     private final Callbacks callbacks = new Callbacks();
     private final IdentityHashMap<Rel, Scan> staged = new IdentityHashMap<>();
     private final List<Stages.Stage> stages;
@@ -54,9 +50,7 @@ final class UserCodeQuery implements Query {
     private @Nullable Scratch scratch;
     private volatile boolean cancelled;
 
-    UserCodeQuery(Database database, UserCode code, Supplier<InputScans> tables, Inputs sources, Root root) {
-        this.sources = sources;
-        this.root = root;
+    UserCodeQuery(Database database, BoundCode code, Supplier<InputScans> tables, Root root) {
         this.database = database;
         this.code = code;
         this.tables = tables;
@@ -66,12 +60,13 @@ final class UserCodeQuery implements Query {
             int index = queries.size();
             queries.add(prepare(new Root(stage.query())));
             try {
+                stage.read().schema().types().forEach(Vectors::ofUserCode);
                 staged.put(
                         stage.read(),
-                        callbacks.rows(
+                        callbacks.scan(
                                 stage.read().schema(),
-                                () -> files.get(index).rows(),
-                                () -> files.get(index).open()));
+                                () -> Batches.ofWholeRows(
+                                        (double) files.get(index).rows(), files.get(index)::open)));
             } catch (FerryException e) {
                 throw e.in(Objects.requireNonNullElse(stage.transform(), stage.query()));
             }
@@ -79,24 +74,7 @@ final class UserCodeQuery implements Query {
         last = prepare(new Root(cut.last(), root.schema()));
     }
 
-    static boolean isNeededFor(Root root, Inputs sources, Database database) {
-        return callsUserCode(root)
-                || (database.leasesOwnConnections()
-                        && Walk.relations(List.of(root.input())).stream()
-                                .anyMatch(relation -> manyRows(relation, sources) != null));
-    }
-
-    private static Input.@Nullable Rows manyRows(Rel relation, Inputs sources) {
-        return relation instanceof Rel.Read read
-                        && sources.of(read) instanceof Input.Rows rows
-                        && rows.rows().size() >= MANY_ROWS
-                        && read.schema().size() > 0
-                        && read.schema().types().stream().allMatch(Vectors::carries)
-                ? rows
-                : null;
-    }
-
-    private static boolean callsUserCode(Root root) {
+    static boolean isNeededFor(Root root) {
         return Walk.relations(List.of(root.input())).stream()
                 .anyMatch(relation -> relation instanceof Rel.Transform
                         || !UserFunctions.callsIn(relation).isEmpty());
@@ -108,13 +86,7 @@ final class UserCodeQuery implements Query {
             @Override
             public Scan of(Rel relation) {
                 Scan rows = staged.get(relation);
-                if (rows != null) {
-                    return rows;
-                }
-                Input.Rows held = manyRows(relation, sources);
-                return held == null
-                        ? inputs.of(relation)
-                        : callbacks.rows(held.schema(), held.rows()::size, held::open);
+                return rows != null ? rows : inputs.of(relation);
             }
 
             @Override
@@ -127,7 +99,8 @@ final class UserCodeQuery implements Query {
                 return Template.fill(Vectors.fromCarrier(text, call.type()), dev.ferry.consumer.sql.Sql.list(carried));
             }
         };
-        return new DuckDbQuery(database, inputs, List.of(), Sql.query(part, scans), part.schema());
+        return new DuckDbQuery(
+                database, inputs.callbacks(), List.of(), Sql.query(part, scans), part.schema(), this::sql);
     }
 
     /** Runs the stages, unless an export that gave up has already. */
@@ -200,7 +173,7 @@ final class UserCodeQuery implements Query {
     }
 
     @Override
-    public boolean export(Path file, Format format) {
+    public boolean export(Path file, ExportFormat format) {
         boolean done = run(() -> last.export(file, format));
         if (done) {
             finish();
@@ -233,11 +206,7 @@ final class UserCodeQuery implements Query {
 
     @Override
     public String sql() {
-        if (callsUserCode(root)) {
-            throw FerryException.unsupported("the plan calls user code, which plain DuckDB does not have");
-        }
-        InputScans inputs = tables.get();
-        return new DuckDbQuery(database, inputs, List.of(), Sql.query(root, inputs), root.schema()).sql();
+        throw FerryException.unsupported("the plan calls user code, which plain DuckDB does not have");
     }
 
     @Override

@@ -7,13 +7,11 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.UUID;
 import org.duckdb.DuckDBColumnType;
@@ -24,26 +22,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings values between Java and the vectors of a running query. The driver's vectors hold few types, so timestamps
- * cross as numbers, and times, UUIDs and bytes as text.
+ * cross as numbers, times, UUIDs and bytes as text, and nested values and intervals as {@link NestedCarrier} says.
  */
 final class Vectors {
     private Vectors() {}
 
-    static boolean carries(Type type) {
+    private static boolean carries(Type type) {
         return !type.kind().isNested() && !type.kind().isInterval();
     }
 
-    /** The type in which the values cross. */
-    static Type carrier(Type type) {
+    /** The carrier of what user code takes or gives. */
+    static Type ofUserCode(Type type) {
         if (!carries(type)) {
             throw FerryException.unsupported("DuckDB's driver cannot carry " + type.label()
                     + " to or from user code; use --engine calcite, or leave that column out");
         }
+        return carrier(type);
+    }
+
+    /** The type in which the values cross. */
+    static Type carrier(Type type) {
         Sql.type(type);
         return switch (type.kind()) {
             case TIMESTAMP, TIMESTAMP_TZ -> Type.I64;
             case TIME, UUID, BINARY, FIXED_BINARY, VARCHAR, FIXED_CHAR -> Type.STRING;
-            default -> type.withNullable(true);
+            default -> carries(type) ? type.withNullable(true) : Type.STRING;
         };
     }
 
@@ -72,7 +75,7 @@ final class Vectors {
                         : "make_timestamptz(" + value + ")";
             case BINARY, FIXED_BINARY -> "unhex(" + value + ")";
             case TIME, UUID -> Sql.cast(value, type);
-            default -> value;
+            default -> carries(type) ? value : NestedCarrier.value(value, type);
         };
     }
 
@@ -115,22 +118,32 @@ final class Vectors {
                 case FP64 -> vector.setDouble(row, (Double) value);
                 case DECIMAL -> vector.setBigDecimal(row, (BigDecimal) value);
                 case DATE -> vector.setDate(row, (LocalDate) value);
-                case TIMESTAMP -> vector.setLong(row, ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), type));
-                case TIMESTAMP_TZ -> vector.setLong(row, ticks((Instant) value, type));
-                case BINARY, FIXED_BINARY ->
-                    vector.setString(row, HexFormat.of().formatHex(((ByteString) value).toByteArray()));
-                default -> vector.setString(row, value.toString());
+                case TIMESTAMP, TIMESTAMP_TZ -> vector.setLong(row, ticks(value, type));
+                default ->
+                    vector.setString(row, carries(type) ? carriedText(value, type) : NestedCarrier.text(value, type));
             }
         } catch (ArithmeticException | org.duckdb.DuckDBFunctions.FunctionException e) {
             throw new FerryException(
-                    ErrorKind.QUERY_FAILED,
-                    "user code gave " + value + ", which DuckDB's " + type.label() + " cannot hold",
-                    e);
+                    ErrorKind.QUERY_FAILED, "DuckDB's " + type.label() + " cannot hold the value " + value, e);
         }
     }
 
-    private static long ticks(Instant moment, Type type) {
-        ChronoUnit unit = Moments.inNanos(type) ? ChronoUnit.NANOS : ChronoUnit.MICROS;
-        return Duration.between(Instant.EPOCH, moment).dividedBy(unit.getDuration());
+    /** The value in its carrier, as text. A date is its days since 1970. */
+    static String carriedText(Object value, Type type) {
+        return switch (type.kind()) {
+            case TIMESTAMP, TIMESTAMP_TZ -> Long.toString(ticks(value, type));
+            case DATE -> Long.toString(((LocalDate) value).toEpochDay());
+            case DECIMAL -> ((BigDecimal) value).toPlainString();
+            case BINARY, FIXED_BINARY -> HexFormat.of().formatHex(((ByteString) value).toByteArray());
+            default -> value.toString();
+        };
+    }
+
+    private static long ticks(Object timestamp, Type type) {
+        Instant moment =
+                timestamp instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) timestamp;
+        long perSecond = Moments.inNanos(type) ? 1_000_000_000 : 1_000_000;
+        return Math.addExact(
+                Math.multiplyExact(moment.getEpochSecond(), perSecond), moment.getNano() / (1_000_000_000 / perSecond));
     }
 }

@@ -20,7 +20,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,22 +135,20 @@ class FileTablesTest {
         String clean = "x,y\r\n" + (good + ",\"a,b\"\r\n").repeat(50_000);
         Rel read = read("t", "x " + type);
         write(data.resolve("t.csv"), clean + good + ",z");
-        assertThat(session.toSql(Plan.of(read), Map.of()).get(0))
-                .as("read by DuckDB alone")
-                .doesNotContain("CASE", "WHERE");
+        assertThat(session.count(() -> Plan.of(read))).isEqualTo(50_001);
         write(data.resolve("t.csv"), clean + bad + ",z");
         failure(ErrorKind.QUERY_FAILED, () -> rows(session, read))
                 .contains("column x of table t", type, "'" + bad + "'");
     }
 
-    /** The file is surveyed in parts of 16 MB, and the faulty row starts just before, at and after the second. */
+    /** The file is read in chunks of 256 KB, and the faulty row starts just before, at and after the second. */
     @ParameterizedTest
     @ValueSource(ints = {-4, -1, 0, 1, 2})
-    void missesNoRowBetweenTheSurveysParts(int shift) throws IOException {
+    void missesNoRowBetweenChunks(int shift) throws IOException {
         String row = "x".repeat(1021) + ",1\n";
-        String start = "code,n\n" + row.repeat(16 * 1024 - 1) + "x".repeat(1014 + shift) + ",1\n";
+        String start = "code,n\n" + row.repeat(255) + "x".repeat(1021 + shift) + ",1\n";
         write(data.resolve("t.csv"), start + "a,1.5\n" + row);
-        failure(ErrorKind.QUERY_FAILED, () -> rows(session, read("t", "n i32"))).contains("'1.5'");
+        failure(ErrorKind.QUERY_FAILED, () -> rows(session, read("t", "n i32"))).contains("'1.5' on line 258");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.spi.ArrowCursor;
 import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.ExportFormat;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.arrow.Arrow;
 import dev.ferry.consumer.arrow.ArrowMemory;
@@ -52,25 +53,23 @@ final class RemoteQuery implements Query, ArrowCursor {
 
     @Override
     public Cursor open() {
-        return asTable().rows("the server's result", byPosition);
+        return asTable().rows("the server's result", byPosition, false);
     }
 
     @Override
-    public Optional<ArrowCursor> openArrow(Object bufferAllocator) {
-        return ((BufferAllocator) bufferAllocator).getRoot().equals(ArrowMemory.ROOT)
-                ? Optional.of(this)
-                : Optional.empty();
+    public Optional<ArrowCursor> openArrow(BufferAllocator allocator) {
+        return allocator.getRoot().equals(ArrowMemory.ROOT) ? Optional.of(this) : Optional.empty();
     }
 
     /** The server writes no files, so the default engine here writes Parquet. */
     @Override
-    public boolean export(Path file, Format format) {
-        if (format != Format.PARQUET) {
+    public boolean export(Path file, ExportFormat format) {
+        if (format != ExportFormat.PARQUET) {
             return false;
         }
         try (Session writer = Session.builder().table(TABLE, asTable()).open()) {
             writer.run(Plan.of(new Root(new Rel.Read(new Source.Table(List.of(TABLE)), byPosition), schema)))
-                    .writeTo(file, format);
+                    .writeTo(file, Format.PARQUET);
             return true;
         } finally {
             close();

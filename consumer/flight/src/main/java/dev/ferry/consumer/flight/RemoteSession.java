@@ -2,8 +2,8 @@ package dev.ferry.consumer.flight;
 
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.Parameters;
-import dev.ferry.consumer.api.tables.IoErrors;
 import dev.ferry.consumer.arrow.ArrowMemory;
 import dev.ferry.consumer.arrow.ArrowTypes;
 import dev.ferry.consumer.arrow.SourceTypes;

@@ -49,7 +49,7 @@ final class ServedTables implements TableSchemas {
     @Override
     public Optional<Schema> find(Source source) {
         check(source);
-        return Optional.of(session.schema(source));
+        return session.schemas().find(source);
     }
 
     /** Refuses a plan that changes anything, or reads anything but the served tables. */

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.spark;
 
+import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.plans.FerryException;
@@ -42,13 +43,14 @@ final class Connection {
 
     Connection(EngineSettings settings) {
         this.settings = settings;
-        Object attachment = settings.attachment();
+        Attachment given = settings.attachment();
+        SparkSession attachment =
+                given == null ? null : given.as(SparkSession.class).orElse(null);
         String master = settings.cluster().master();
-        if (attachment != null && (!(attachment instanceof SparkSession) || master != null)) {
+        if (given != null && (attachment == null || master != null)) {
             throw FerryException.usage(
                     master == null
-                            ? "the spark engine takes a SparkSession, not a "
-                                    + attachment.getClass().getName()
+                            ? "the spark engine takes a SparkSession, not a " + given
                             : "give a SparkSession or a master, not both");
         }
         if (attachment == null) {
@@ -62,9 +64,7 @@ final class Connection {
         boolean remote = attachment == null
                 ? master != null && master.startsWith("sc://")
                 : !(attachment instanceof org.apache.spark.sql.classic.SparkSession);
-        deployment = remote
-                ? new ConnectDeployment((SparkSession) attachment, master)
-                : new DriverDeployment((SparkSession) attachment, master);
+        deployment = remote ? new ConnectDeployment(attachment, master) : new DriverDeployment(attachment, master);
     }
 
     Deployment deployment() {

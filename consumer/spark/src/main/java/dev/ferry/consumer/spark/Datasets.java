@@ -28,6 +28,6 @@ public final class Datasets {
 
     /** The rows of a result of the Spark engine, which is used up. */
     public static Dataset<Row> of(Result result) {
-        return ((Dataset<?>) result.handOver()).toDF();
+        return ((Dataset<?>) result.handOver(Dataset.class)).toDF();
     }
 }

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.spark;
 
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.plans.FerryException;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.spark;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.spark.internal.dialect.SqlTypes;
 import dev.ferry.consumer.spark.internal.source.ParquetFiles;
 import dev.ferry.plans.FerryException;

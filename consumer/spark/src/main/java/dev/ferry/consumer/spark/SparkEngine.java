@@ -1,9 +1,9 @@
 package dev.ferry.consumer.spark;
 
-import dev.ferry.consumer.api.Support;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.EngineSettings;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.consumer.spark.internal.dialect.Limits;
 import dev.ferry.consumer.spark.internal.dialect.Rewrites;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;

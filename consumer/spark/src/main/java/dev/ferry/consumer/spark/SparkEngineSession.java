@@ -1,6 +1,6 @@
 package dev.ferry.consumer.spark;
 
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
@@ -19,7 +19,7 @@ import java.util.List;
 final class SparkEngineSession implements EngineSession {
     private final Connection connection;
     private final KeptViews keptViews = new KeptViews();
-    private final UserCode code;
+    private final BoundCode code;
     private final boolean attached;
 
     SparkEngineSession(EngineSettings settings) {
@@ -45,7 +45,7 @@ final class SparkEngineSession implements EngineSession {
     }
 
     @Override
-    public Schema schema(Input input) {
+    public Schema schema(Input.Stored input) {
         return Errors.guarded(() -> scans().schema(input));
     }
 

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.spark;
 
-import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.ExportFormat;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.spark.internal.dialect.Size;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
@@ -99,9 +99,9 @@ final class SparkQuery implements Query {
     }
 
     @Override
-    public Object handOver() {
+    public <T> T handOver(Class<T> type) {
         connection.keep();
-        return run(this::named);
+        return type.cast(run(this::named));
     }
 
     @Override
@@ -156,8 +156,8 @@ final class SparkQuery implements Query {
     }
 
     @Override
-    public boolean export(Path file, Format format) {
-        if (format != Format.PARQUET) {
+    public boolean export(Path file, ExportFormat format) {
+        if (format != ExportFormat.PARQUET) {
             return false;
         }
         ParquetOutput.check(root.schema());

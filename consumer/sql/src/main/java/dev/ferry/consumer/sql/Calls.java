@@ -2,7 +2,9 @@ package dev.ferry.consumer.sql;
 
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.FunctionId;
+import dev.ferry.plans.types.CommonType;
 import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +26,25 @@ final class Calls {
 
     static boolean canFail(Expr.Call call) {
         return !call.function().urn().equals(BOOLEAN) && !call.function().urn().equals(COMPARISON);
+    }
+
+    /** Whether the cast fails on some values of its input's type. */
+    static boolean rejectsValues(Expr.Cast cast) {
+        Type from = cast.input().type();
+        Type to = cast.type();
+        if (cast.nullOnFailure() || to.is(Kind.STRING) || (from.kind().isNumeric() && to.is(Kind.FP64))) {
+            return false;
+        }
+        if (from.is(Kind.DECIMAL) && to.is(Kind.DECIMAL)) {
+            return from.precision() - from.scale() > to.precision() - to.scale();
+        }
+        return CommonType.of(from, to).filter(to::matches).isEmpty()
+                && !(from.kind().hasSubseconds() && to.is(Kind.DATE));
+    }
+
+    static boolean isEquality(Expr expr) {
+        return expr instanceof Expr.Call call
+                && (is(call, COMPARISON, "equal") || is(call, COMPARISON, "is_not_distinct_from"));
     }
 
     /** Whether the cast only takes digits off a product's type, so that the product can be computed in fewer. */

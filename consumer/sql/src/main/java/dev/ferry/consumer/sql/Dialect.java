@@ -68,6 +68,11 @@ public interface Dialect {
     /** What follows {@code AS} to have a common table expression computed once. */
     String materialized();
 
+    /** The condition as a column whose filter the engine moves below no other, if it has a way to say that. */
+    default Optional<Sql> pinned(Sql condition) {
+        return Optional.empty();
+    }
+
     /** The value in a form that sorts as the plan says. */
     default Sql sortKey(Sql value, Type type) {
         return value;

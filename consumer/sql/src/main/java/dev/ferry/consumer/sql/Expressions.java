@@ -211,7 +211,8 @@ final class Expressions implements Expr.Visitor<Sql> {
         }
         result = statement.counted(result, List.of(input)).nullOnNulls(input.isNullOnNulls());
         boolean safe = (cast.nullOnFailure() || result.narrow() != null) && !input.has(Sql.Trait.FALLIBLE);
-        return safe ? result : result.with(Sql.Trait.FALLIBLE);
+        result = safe ? result : result.with(Sql.Trait.FALLIBLE);
+        return input.constant() == null && Calls.rejectsValues(cast) ? result.with(Sql.Trait.CASTS) : result;
     }
 
     @Override

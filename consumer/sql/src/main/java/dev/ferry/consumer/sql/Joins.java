@@ -33,11 +33,8 @@ final class Joins {
 
     Select write() {
         Select kept = statement.relations().select(keptInput).joinable();
-        if (kept.keyedInnerJoins >= MAX_REORDERED_JOINS) {
-            // The offset keeps the engine from merging the two selects again.
-            kept.order = List.of();
-            kept.limit = Sql.loose("OFFSET 0");
-            kept = kept.wrap();
+        if (kept.keyedInnerJoins >= MAX_REORDERED_JOINS || LateCasts.needsFence(kept, join, !swapped)) {
+            kept = kept.fenced();
         }
         kept.order = List.of();
         return switch (join.type()) {
@@ -103,6 +100,7 @@ final class Joins {
             statement.outerRows.put(join.lateral(), column -> row.get(column.index()));
         }
         Select other = statement.relations().select(otherInput).plain();
+        other = LateCasts.needsFence(other, join, swapped) ? other.fenced() : other;
         other.order = List.of();
         return other.readyFor(
                 join.expressions(), swapped ? 0 : keptInput.schema().size(), true);

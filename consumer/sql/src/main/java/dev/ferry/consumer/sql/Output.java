@@ -43,6 +43,11 @@ final class Output implements Printable {
         }
     }
 
+    /** No condition moves below an aggregate or a window. */
+    boolean casts() {
+        return value.has(Sql.Trait.CASTS) && !value.has(Sql.Trait.AGGREGATE) && !value.has(Sql.Trait.WINDOW);
+    }
+
     boolean aggregates() {
         return isUsed() && value.has(Sql.Trait.AGGREGATE);
     }

@@ -137,9 +137,7 @@ final class Relations implements Rel.Visitor<Select> {
             select = select.wrap();
         }
         select = select.readyFor(filter.expressions(), 0, true);
-        (select.grouped ? select.having : select.where)
-                .addAll(new Expressions(statement, select.columns).conjuncts(filter.condition()));
-        return select;
+        return LateCasts.filter(select, filter);
     }
 
     @Override

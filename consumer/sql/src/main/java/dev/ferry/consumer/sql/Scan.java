@@ -1,8 +1,13 @@
 package dev.ferry.consumer.sql;
 
+import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +42,22 @@ public record Scan(String from, List<Column> columns) {
 
     public Scan {
         columns = List.copyOf(columns);
+    }
+
+    /**
+     * The scan with all of a read's columns, of which it has only some. The others are null.
+     *
+     * @param slots where it has each column, or a negative number
+     * @param nulls SQL for the null of a type
+     */
+    public Scan widened(Schema read, IntUnaryOperator slots, Function<Type, String> nulls) {
+        return new Scan(
+                from,
+                IntStream.range(0, read.size())
+                        .mapToObj(i -> slots.applyAsInt(i) < 0
+                                ? new Column("unused", name -> nulls.apply(read.type(i)))
+                                : columns.get(slots.applyAsInt(i)))
+                        .toList());
     }
 
     /** An item whose columns already have the plan's types. */

@@ -48,7 +48,8 @@ final class Select {
         Select read(Sql item, String alias) {
             Select reader = new Select(select.statement, Sql.loose(item, " AS ", alias), new ArrayList<>());
             for (Output column : columns) {
-                reader.columns.add(reference(alias, column));
+                reader.columns.add(
+                        column.casts() ? reference(alias, column).with(Sql.Trait.CASTS) : reference(alias, column));
             }
             reader.order = new ArrayList<>();
             for (int i = 0; i < keys.size(); i++) {
@@ -75,6 +76,14 @@ final class Select {
     /** A select whose rows are just those of its FROM and WHERE clauses. */
     Select plain() {
         return grouped || windowed || limit != null ? wrap() : this;
+    }
+
+    /** A select of the same rows, which the engine computes apart from whatever reads them. */
+    Select fenced() {
+        Select select = unlimited();
+        select.order = List.of();
+        select.limit = Sql.loose("OFFSET 0");
+        return select.wrap();
     }
 
     /** A plain select with a table to join to. */

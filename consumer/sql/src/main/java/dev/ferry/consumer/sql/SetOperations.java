@@ -12,14 +12,26 @@ final class SetOperations {
 
     static Select write(Statement statement, Rel.SetOp setOp) {
         Relations relations = statement.relations();
-        Schema schema = setOp.schema();
         List<Rel> inputs = new ArrayList<>();
         flatten(setOp, inputs);
-        Select first = relations.select(inputs.get(0));
-        List<Sql> others = new ArrayList<>();
-        for (Rel input : inputs.subList(1, inputs.size())) {
-            others.add(relations.select(input).asSubquery());
+        List<Select> selects = inputs.stream().map(relations::select).toList();
+        Select result = write(
+                setOp,
+                selects.get(0),
+                selects.stream().skip(1).map(Select::asSubquery).toList());
+        for (Select input : selects) {
+            for (int i = 0; i < setOp.schema().size(); i++) {
+                if (input.columns.get(i).has(Sql.Trait.CASTS)) {
+                    result.columns.set(i, result.columns.get(i).with(Sql.Trait.CASTS));
+                }
+            }
         }
+        return result;
+    }
+
+    private static Select write(Rel.SetOp setOp, Select first, List<Sql> others) {
+        Relations relations = first.statement.relations();
+        Schema schema = setOp.schema();
         return switch (setOp.operation()) {
             case UNION_ALL -> chain(first, " UNION ALL ", others, schema);
             case UNION_DISTINCT -> chain(first, " UNION ", others, schema);

@@ -22,7 +22,9 @@ public final class Sql {
         /** Reads a column of an enclosing query. */
         OUTER(8),
         /** May raise an error, so it must not be computed for rows that the plan does not compute it for. */
-        FALLIBLE(16);
+        FALLIBLE(16),
+        /** Rests on a cast that some values fail, here or in a select below, where an engine may move a condition. */
+        CASTS(32);
 
         private final int bit;
 

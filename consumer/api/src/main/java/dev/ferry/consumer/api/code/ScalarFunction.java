@@ -1,16 +1,7 @@
 package dev.ferry.consumer.api.code;
 
-import java.io.Serializable;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.ferry.consumer.api.UserCode;
 
-/**
- * Computes a value from those of one row. The same arguments must give the same result: an engine may call it from
- * several threads, more than once for a row, and not at all where nothing reads the result.
- */
+/** A function of a {@link Plugin}. */
 @FunctionalInterface
-public interface ScalarFunction extends Serializable {
-    /** Nulls are passed too. Values have the classes that {@code Kind.valueClass()} names. */
-    @Nullable
-    Object apply(List<@Nullable Object> arguments) throws Exception;
-}
+public interface ScalarFunction extends UserCode.Scalar {}

@@ -1,11 +1,9 @@
 package dev.ferry.consumer.api.spi;
 
-import dev.ferry.consumer.api.Result;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.ServiceLoader;
 
 /** Arrow's file format, which {@code ferry-arrow} supplies, so that Arrow loads only where it is used. */
@@ -18,8 +16,7 @@ public interface ArrowFormat {
     }
 
     /** Reads the result to its end, and leaves the stream open. */
-    void write(Result result, OutputStream out) throws IOException;
+    void write(OpenResult result, OutputStream out) throws IOException;
 
-    /** The rows of these files, one after another. */
-    ArrowTable table(List<Path> files);
+    ArrowTable table(Path file);
 }

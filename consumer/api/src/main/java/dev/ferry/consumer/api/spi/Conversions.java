@@ -33,12 +33,12 @@ public final class Conversions {
 
     /**
      * Reads text as a value of a type that is not nested. Unless the type is text, white space around the value is
-     * ignored, and blank text is null.
+     * ignored, and blank text is null or else no bytes.
      *
      * @throws IllegalArgumentException if the text is no value of that type, or would have to be rounded
      */
     public static @Nullable Object parse(String text, Type type) {
-        if (!type.kind().isText() && text.isBlank()) {
+        if (!type.kind().isText() && !type.is(Kind.BINARY) && text.isBlank()) {
             return null;
         }
         try {
@@ -55,6 +55,11 @@ public final class Conversions {
      * @throws IllegalArgumentException if that would lose something
      */
     public static @Nullable Object convert(@Nullable Object value, Type from, Type to) {
+        return convert(value, from, to, false);
+    }
+
+    /** The same. With {@code mayLackFields}, a struct's field that the source lacks is null. */
+    public static @Nullable Object convert(@Nullable Object value, Type from, Type to, boolean mayLackFields) {
         if (value == null || (from.matches(to) && !to.kind().isNested())) {
             return value;
         }
@@ -65,7 +70,7 @@ public final class Conversions {
             return parse((String) value, to);
         }
         if (to.kind().isNested()) {
-            return nested(value, from, to);
+            return nested(value, from, to, mayLackFields);
         }
         if (to.kind().isText()) {
             return parse(ValueText.of(value, from), to);
@@ -103,11 +108,12 @@ public final class Conversions {
         return result;
     }
 
-    private static Object nested(Object value, Type from, Type to) {
+    private static Object nested(Object value, Type from, Type to, boolean mayLackFields) {
         if (value instanceof Map<?, ?> map) {
             Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-            map.forEach((key, item) ->
-                    entries.put(convert(key, from.child(0), to.child(0)), convert(item, from.child(1), to.child(1))));
+            map.forEach((key, item) -> entries.put(
+                    convert(key, from.child(0), to.child(0)),
+                    convert(item, from.child(1), to.child(1), mayLackFields)));
             if (entries.size() != map.size()) {
                 throw new IllegalArgumentException("two keys became one");
             }
@@ -116,19 +122,28 @@ public final class Conversions {
         List<?> items = (List<?>) value;
         List<@Nullable Object> converted = new ArrayList<>();
         if (to.is(Kind.LIST)) {
-            items.forEach(item -> converted.add(convert(item, from.child(0), to.child(0))));
+            items.forEach(item -> converted.add(convert(item, from.child(0), to.child(0), mayLackFields)));
         } else {
-            for (int position : fieldPositions("a struct", from, to)) {
-                converted.add(convert(items.get(position), from.child(position), to.child(converted.size())));
+            for (int position : fieldPositions("a struct", from, to, mayLackFields)) {
+                converted.add(
+                        position == Columns.ABSENT
+                                ? null
+                                : convert(
+                                        items.get(position),
+                                        from.child(position),
+                                        to.child(converted.size()),
+                                        mayLackFields));
             }
         }
         return converted;
     }
 
     /** For each field of the wanted struct, its position in the source's: by name, unless either has no names. */
-    public static List<Integer> fieldPositions(String label, Type from, Type to) {
+    public static List<Integer> fieldPositions(String label, Type from, Type to, boolean mayLackFields) {
         if (!from.fieldNames().isEmpty() && !to.fieldNames().isEmpty()) {
-            return Columns.bind(label, to.fieldNames(), from.fieldNames());
+            return mayLackFields
+                    ? Columns.match(label, to.fieldNames(), from.fieldNames())
+                    : Columns.bind(label, to.fieldNames(), from.fieldNames());
         }
         if (from.children().size() != to.children().size()) {
             throw FerryException.queryFailed(

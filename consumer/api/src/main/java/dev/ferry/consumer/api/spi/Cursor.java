@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.spi;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a running query. */
@@ -13,4 +14,20 @@ public interface Cursor extends AutoCloseable {
 
     @Override
     void close();
+
+    /** These rows, each changed. Closing those closes these. */
+    default Cursor map(UnaryOperator<@Nullable Object[]> change) {
+        return new Cursor() {
+            @Override
+            public @Nullable Object @Nullable [] next() {
+                var row = Cursor.this.next();
+                return row == null ? null : change.apply(row);
+            }
+
+            @Override
+            public void close() {
+                Cursor.this.close();
+            }
+        };
+    }
 }

@@ -1,16 +1,11 @@
 package dev.ferry.consumer.api.spi;
 
 import dev.ferry.plans.FerryException;
-import java.io.FilterInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** When one run must stop: at its time limit, or as soon as its session is cancelled. */
@@ -63,37 +58,6 @@ public final class Deadline {
                     }
                 });
         return () -> passed.cancel(false);
-    }
-
-    /** For work that changes nothing and cannot be stopped. Past the time limit it goes on in the background. */
-    public <T> T awaitOrAbandon(Supplier<T> work) {
-        if (limit == null) {
-            return work.get();
-        }
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, task -> {
-            Thread thread = new Thread(task, "ferry-limited");
-            thread.setDaemon(true);
-            thread.start();
-        });
-        try {
-            return result.orTimeout(nanosLeft(limit), TimeUnit.NANOSECONDS).join();
-        } catch (CompletionException e) {
-            check();
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
-    }
-
-    /** The same bytes, whose reading fails once the run must stop. */
-    InputStream guard(InputStream bytes) {
-        return this == NONE
-                ? bytes
-                : new FilterInputStream(bytes) {
-                    @Override
-                    public int read(byte[] into, int offset, int length) throws IOException {
-                        check();
-                        return in.read(into, offset, length);
-                    }
-                };
     }
 
     private long nanosLeft(Duration time) {

@@ -1,6 +1,5 @@
 package dev.ferry.consumer.api.spi;
 
-import dev.ferry.consumer.api.Support;
 import dev.ferry.plans.model.Root;
 
 /**

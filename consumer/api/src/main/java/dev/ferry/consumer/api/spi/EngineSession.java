@@ -15,8 +15,10 @@ public interface EngineSession extends AutoCloseable {
         return List.of();
     }
 
-    /** The columns of a Parquet or JSON Lines file, a delimited file with a header, or a stored table. */
-    Schema schema(Input input);
+    /** The columns of one of those. */
+    default Schema schema(Input.Stored table) {
+        throw FerryException.unsupported("this engine has no tables of its own");
+    }
 
     /** Translates a root that has no {@code Rel.Change}, and reads no rows yet. */
     Query prepare(Root root, Inputs inputs);

@@ -1,6 +1,5 @@
 package dev.ferry.consumer.api.spi;
 
-import dev.ferry.consumer.api.code.UserCode;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What an engine is opened with. It refuses, as {@code usage}, what it cannot use.
  *
  * @param database a database file that exists
- * @param attachment an object of the caller's that holds tables, such as a JDBC connection; never to be closed
+ * @param attachment what else of the caller's holds tables
  * @param writable whether plans may change the tables of either
  * @param memoryLimit the bytes that all queries together may hold, or null for the engine's default
  * @param threads the most threads that one query may compute on, or null for the engine's default
@@ -17,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record EngineSettings(
         @Nullable Path database,
-        @Nullable Object attachment,
+        @Nullable Attachment attachment,
         boolean writable,
         @Nullable Long memoryLimit,
         @Nullable Integer threads,
         boolean tracksProgress,
         Cluster cluster,
-        UserCode code) {
+        BoundCode code) {
     /**
      * Where a distributed engine runs. The others ignore it, so that one of them can validate its results.
      *

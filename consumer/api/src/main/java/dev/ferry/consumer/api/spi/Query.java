@@ -1,7 +1,5 @@
 package dev.ferry.consumer.api.spi;
 
-import dev.ferry.consumer.api.Format;
-import dev.ferry.consumer.api.Profile;
 import dev.ferry.plans.FerryException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -12,7 +10,7 @@ public interface Query {
     Cursor open();
 
     /** As {@link #open}, but in the engine's own Arrow batches. Empty, having done nothing, where it has none. */
-    default Optional<ArrowCursor> openArrow(Object bufferAllocator) {
+    default Optional<ArrowCursor> openArrow(org.apache.arrow.memory.BufferAllocator allocator) {
         return Optional.empty();
     }
 
@@ -22,7 +20,7 @@ public interface Query {
      *
      * @return false, having done nothing, unless the engine writes exactly the text that Ferry's own writer would
      */
-    boolean export(Path file, Format format);
+    boolean export(Path file, ExportFormat format);
 
     /** Runs the query, drops its rows, and gives the top operator. */
     default Profile profile() {
@@ -34,9 +32,9 @@ public interface Query {
         throw FerryException.unsupported("this engine does not run SQL");
     }
 
-    /** The engine's own object for the result, which the caller then runs. */
-    default Object handOver() {
-        throw FerryException.unsupported("this engine has no object of its own for a result");
+    /** The engine's own object of this class for the result, which the caller then runs. */
+    default <T> T handOver(Class<T> type) {
+        throw FerryException.unsupported("this engine has no " + type.getSimpleName() + " for a result");
     }
 
     /** How much of the work is done, from 0 to 1, where the engine knows. Another thread may ask at any time. */

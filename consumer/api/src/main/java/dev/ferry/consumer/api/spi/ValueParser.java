@@ -38,8 +38,8 @@ final class ValueParser {
             case I32 -> number(text).intValueExact();
             case I64 -> number(text).longValueExact();
             case DECIMAL -> number(text).setScale(type.scale(), RoundingMode.UNNECESSARY);
-            case FP32 -> Float.valueOf(floatText(text));
-            case FP64 -> Double.valueOf(floatText(text));
+            case FP32 -> inRange(Float.valueOf(floatText(text)), text);
+            case FP64 -> inRange(Double.valueOf(floatText(text)), text);
             case BINARY, FIXED_BINARY -> ByteString.copyFrom(Base64.getDecoder().decode(text));
             case DATE -> date(text);
             case TIME -> time(text);
@@ -61,6 +61,13 @@ final class ValueParser {
 
     private static BigDecimal number(String text) {
         return new BigDecimal(require(NUMBER.matcher(text).matches(), text));
+    }
+
+    /** A number past a float's range would become infinity or zero. */
+    private static Number inRange(Number value, String text) {
+        double size = Math.abs(value.doubleValue());
+        require((size != 0 && size != Double.POSITIVE_INFINITY) || !text.matches("[+-]?[0.]*[1-9].*"), text);
+        return value;
     }
 
     private static String floatText(String text) {

@@ -12,15 +12,19 @@ import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
+import dev.ferry.plans.types.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan on two engines and compares the results, which it holds in memory. */
@@ -69,6 +73,12 @@ public final class Validation {
         List<List<@Nullable Object>> ours = rows(first, root.input());
         results.add(first.held(root.schema(), ours));
         List<List<@Nullable Object>> theirs = secondRows(root.input());
+        List<String> mistyped = Stream.concat(
+                        mistyped(first, ours, root.schema()), mistyped(second, theirs, root.schema()))
+                .toList();
+        if (!mistyped.isEmpty()) {
+            return new Verdict(Verdict.Outcome.DIFFER, engines() + " do not both give the plan's types", mistyped);
+        }
         Verdict agree = new Verdict(Verdict.Outcome.AGREE, engines() + " agree on " + count(ours.size()), List.of());
         if (Tolerance.same(ours, theirs)) {
             return agree;
@@ -93,6 +103,26 @@ public final class Validation {
         return unmatched.isEmpty()
                 ? misordered(ours, theirs, root.schema())
                 : different(unmatched, ours.size(), theirs.size(), root.schema());
+    }
+
+    /** Equal values are not enough: each must have its column's class, scale, length and digits of a second. */
+    private static Stream<String> mistyped(Session session, List<List<@Nullable Object>> rows, Schema schema) {
+        return IntStream.range(0, schema.size()).boxed().flatMap(column -> {
+            Type type = nullable(schema.type(column));
+            return rows.stream()
+                    .map(row -> row.get(column))
+                    .filter(value -> !Values.fits(value, type))
+                    .limit(1)
+                    .map(value -> "on " + session.engine() + ", column " + schema.name(column) + " is " + type.label()
+                            + " but has the "
+                            + Objects.requireNonNull(value).getClass().getSimpleName() + " " + value);
+        });
+    }
+
+    private static Type nullable(Type type) {
+        return type.withChildren(
+                        type.children().stream().map(Validation::nullable).toList())
+                .withNullable(true);
     }
 
     /** A limit at the top may choose among rows, but it cannot change their number or their sort keys. */

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.algebra;
 
-import dev.ferry.consumer.api.code.BoundFunction;
+import dev.ferry.consumer.api.spi.BoundFunction;
 import dev.ferry.consumer.calcite.internal.function.Computation;
 import dev.ferry.consumer.calcite.internal.function.Forms;
 import dev.ferry.consumer.calcite.internal.function.Functions;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -109,13 +110,13 @@ final class ExprLowering implements Expr.Visitor<RexNode> {
         Computation.Scalar code = new Computation.Scalar(
                 operands -> row -> {
                     try {
-                        return function.call(Eval.all(operands, row));
+                        return Objects.requireNonNull(function).call(Eval.all(operands, row));
                     } catch (FerryException e) {
                         throw e.in(call);
                     }
                 },
                 true);
-        Opaque operator = new Opaque.Code(algebra.name(function.name()), code, List.of());
+        Opaque operator = new Opaque.Code(algebra.name(call.function().name()), code, List.of());
         return algebra.rex().makeCall(algebra.type(call.type()), operator, lower(call.arguments()));
     }
 

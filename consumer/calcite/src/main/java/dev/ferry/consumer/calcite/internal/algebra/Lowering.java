@@ -1,8 +1,8 @@
 package dev.ferry.consumer.calcite.internal.algebra;
 
-import dev.ferry.consumer.api.code.BoundFunction;
-import dev.ferry.consumer.api.code.BoundTransform;
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.spi.BoundCode;
+import dev.ferry.consumer.api.spi.BoundFunction;
+import dev.ferry.consumer.api.spi.BoundTransform;
 import dev.ferry.consumer.calcite.internal.table.RangeRows;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.FerryException;
@@ -42,7 +42,7 @@ public final class Lowering implements Rel.Visitor<RelNode> {
     private static final int NANOSECONDS = 9;
 
     private final Function<Rel.Read, RowSource> tables;
-    private final @Nullable UserCode code;
+    private final @Nullable BoundCode code;
     private final Algebra algebra = new Algebra();
     private final Scopes scopes = new Scopes(algebra);
     private final FreeCells freeCells = new FreeCells();
@@ -53,7 +53,7 @@ public final class Lowering implements Rel.Visitor<RelNode> {
         this(tables, null);
     }
 
-    public Lowering(Function<Rel.Read, RowSource> tables, @Nullable UserCode code) {
+    public Lowering(Function<Rel.Read, RowSource> tables, @Nullable BoundCode code) {
         this.code = code;
         this.tables = tables;
     }
@@ -134,28 +134,17 @@ public final class Lowering implements Rel.Visitor<RelNode> {
         List<RexNode> values = new ArrayList<>(Algebra.columns(input, 0));
         transform.sortKeys().forEach(key -> values.add(over(input).lower(key.expr())));
         transform.schema().types().forEach(Lowering::requireExact);
-        BoundTransform bound = code != null
-                ? code.transform(transform)
-                : new BoundTransform(
-                        transform.name(), transform.inputSchema(), transform.partition(), transform.schema(), rows -> {
-                            throw onlyChecked();
-                        });
+        BoundTransform bound = code == null ? null : code.transform(transform);
         return algebra.node(
                 new Step.Transform(transform, bound),
                 List.of(algebra.project(input, values)),
                 transform.schema().types());
     }
 
+    /** Null where the plan is only checked. */
+    @Nullable
     BoundFunction userFunction(Expr.Call call) {
-        return code != null
-                ? code.function(call)
-                : new BoundFunction(call.function().name(), call.type(), arguments -> {
-                    throw onlyChecked();
-                });
-    }
-
-    private static IllegalStateException onlyChecked() {
-        return new IllegalStateException("the plan was only to be checked");
+        return code == null ? null : code.function(call);
     }
 
     /** Isolated calls of random follow all of the input's columns. */

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.algebra;
 
-import dev.ferry.consumer.api.code.BoundTransform;
+import dev.ferry.consumer.api.spi.BoundTransform;
 import dev.ferry.consumer.calcite.internal.function.Computation;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.model.Expr;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Node} does. */
 public sealed interface Step {
@@ -39,8 +40,8 @@ public sealed interface Step {
     /** Adds columns of random numbers. No condition moves through it. */
     record Draw() implements Step {}
 
-    /** The input has the transform's {@linkplain Rel.Transform#sortKeys() sort keys} after its own columns. */
-    record Transform(Rel.Transform source, BoundTransform code) implements Step {}
+    /** The input has the transform's {@linkplain Rel.Transform#sortKeys() sort keys} after its own columns. A plan that is only checked has no code. */
+    record Transform(Rel.Transform source, @Nullable BoundTransform code) implements Step {}
 
     /** With ties, the input is a sort. */
     record Limit(RexNode offset, RexNode count, boolean withTies) implements Step {

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.function;
 
-import dev.ferry.consumer.api.Support;
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.FunctionId;

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.parquet;
 
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;

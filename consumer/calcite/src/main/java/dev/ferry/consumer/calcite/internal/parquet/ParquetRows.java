@@ -1,18 +1,17 @@
 package dev.ferry.consumer.calcite.internal.parquet;
 
-import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.calcite.internal.value.Lossless;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import dev.ferry.plans.types.Values;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.parquet.ParquetReadOptions;
@@ -25,59 +24,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file. It reads a row group at a time, and only the columns that are asked for. */
 public final class ParquetRows implements RowSource {
-    private static final int MICROSECONDS = 6;
-
+    private final Input.Parquet input;
+    private final Input.Parquet.File source;
+    private final Schema columns;
     private final Path path;
-    private final long rowCount;
-    private final List<MessageType> columns = new ArrayList<>();
-    private final List<Function<Object, @Nullable Object>> converters = new ArrayList<>();
 
-    public ParquetRows(String label, Path path, Schema wanted) {
-        this.path = path;
-        MessageType stored;
-        try (ParquetFileReader file = open(path)) {
-            stored = file.getFileMetaData().getSchema();
-            rowCount = file.getRecordCount();
-        } catch (IOException | RuntimeException e) {
-            throw failure(path, e);
-        }
-        for (int position : Columns.bind(label, wanted.names(), names(stored))) {
-            converters.add(Lossless.converter(
-                    label,
-                    wanted.field(columns.size()),
-                    Nesting.shape(stored.getType(position)).type()));
-            columns.add(new MessageType(stored.getName(), stored.getType(position)));
+    public ParquetRows(Input.Parquet input, Input.Parquet.File source, Schema columns) {
+        this.input = input;
+        this.source = source;
+        this.columns = columns;
+        path = source.version().path();
+        for (int i = 0; i < columns.size(); i++) {
+            // Refuses at once a type that no value converts from.
+            converter(i, input.columns().get(i).type());
         }
     }
 
-    public static Schema schema(Path path) {
-        try (ParquetFileReader file = open(path)) {
-            MessageType stored = file.getFileMetaData().getSchema();
-            return Schema.of(
-                    names(stored),
-                    stored.getFields().stream()
-                            .map(field -> widened(Nesting.shape(field).type()))
-                            .toList());
-        } catch (IOException | RuntimeException e) {
-            throw failure(path, e);
+    private Function<Object, @Nullable Object> converter(int column, Type stored) {
+        Input.Parquet.Column described = input.columns().get(column);
+        if (described.encoding() != Input.Parquet.Encoding.DURATION) {
+            return Lossless.converter(input.label(), columns.field(column), stored, input.mayLackFields());
         }
-    }
-
-    /** As every engine reports them: times to at least microseconds, and a column of nulls as text. */
-    private static Type widened(Type type) {
-        if (type.kind().hasSubseconds()) {
-            return Type.of(type.kind(), Math.max(type.precision(), MICROSECONDS));
-        }
-        return type.is(Kind.UNBOUND)
-                ? Type.STRING
-                : type.withChildren(
-                        type.children().stream().map(ParquetRows::widened).toList());
-    }
-
-    private static List<String> names(MessageType stored) {
-        return stored.getFields().stream()
-                .map(org.apache.parquet.schema.Type::getName)
-                .toList();
+        Duration unit = Duration.ofNanos(Values.nanosPerUnit(described.type().precision()));
+        return Lossless.converter(input.label(), columns.field(column), described.type(), false)
+                .compose(ticks -> unit.multipliedBy((Long) ticks));
     }
 
     private static ParquetFileReader open(Path path) throws IOException {
@@ -91,6 +61,7 @@ public final class ParquetRows implements RowSource {
                 file,
                 ParquetReadOptions.builder(new PlainParquetConfiguration())
                         .withCodecFactory(new Codecs())
+                        .usePageChecksumVerification()
                         .build());
     }
 
@@ -105,7 +76,7 @@ public final class ParquetRows implements RowSource {
 
     @Override
     public double estimatedRows() {
-        return (double) rowCount;
+        return (double) source.rows();
     }
 
     @Override
@@ -120,7 +91,9 @@ public final class ParquetRows implements RowSource {
     private final class Scan implements RowStream {
         private final ParquetFileReader file;
         private final int[] wanted;
-        private final ColumnValues[] values;
+        /** Null for a constant. */
+        private final @Nullable ColumnValues[] values;
+
         private int nextGroup;
         private long left;
 
@@ -142,7 +115,7 @@ public final class ParquetRows implements RowSource {
                 left--;
                 @Nullable Object[] row = new Object[values.length];
                 for (int i = 0; i < row.length; i++) {
-                    row[i] = values[i].next();
+                    row[i] = values[i] == null ? source.constants().get(wanted[i]) : values[i].next();
                 }
                 return row;
             } catch (IOException | RuntimeException e) {
@@ -152,13 +125,22 @@ public final class ParquetRows implements RowSource {
 
         private void openGroup(int group) throws IOException {
             left = file.getRowGroups().get(group).getRowCount();
+            MessageType stored = file.getFileMetaData().getSchema();
             String writer = Objects.requireNonNullElse(file.getFileMetaData().getCreatedBy(), "");
             // One column at a time, since a plan may read a stored column twice and pages can be read only once.
             for (int i = 0; i < wanted.length && left > 0; i++) {
-                MessageType column = columns.get(wanted[i]);
-                file.setRequestedSchema(column);
-                PageReadStore pages = file.readRowGroup(group);
-                values[i] = ColumnValues.of(column, pages, writer, converters.get(wanted[i]));
+                Input.Parquet.Column described = input.columns().get(wanted[i]);
+                if (!described.isConstant()) {
+                    MessageType column = new MessageType(stored.getName(), stored.getType(described.position()));
+                    file.setRequestedSchema(column);
+                    PageReadStore pages = file.readRowGroup(group);
+                    values[i] = ColumnValues.of(
+                            column,
+                            pages,
+                            writer,
+                            converter(
+                                    wanted[i], Nesting.shape(column.getType(0)).type()));
+                }
             }
         }
 

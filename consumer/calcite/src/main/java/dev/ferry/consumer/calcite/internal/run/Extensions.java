@@ -9,6 +9,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Rel;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class Extensions {
                 execution.stopIfCancelled();
                 return byKeys.compare(left, right);
             }));
-            Cursor rows = step.code().over(() -> {
+            Cursor rows = Objects.requireNonNull(step.code()).over(() -> {
                 var row = sorted.next();
                 return row == null ? null : Arrays.copyOf(row, width);
             });

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.api.Profile;
+import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.calcite.internal.algebra.Node;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.RowStream;

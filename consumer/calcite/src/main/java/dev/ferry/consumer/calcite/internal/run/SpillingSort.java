@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.api.output.RowFile;
-import dev.ferry.consumer.api.output.Scratch;
+import dev.ferry.consumer.api.internal.io.RowFile;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.calcite.internal.table;
 
+import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.calcite.internal.value.Lossless;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -53,23 +55,23 @@ public final class SchemaTables implements AutoCloseable {
                 null);
     }
 
-    public static SchemaTables of(Object attachment) {
+    public static SchemaTables of(Attachment attachment) {
+        Optional<SchemaPlus> top = attachment
+                .as(CalciteConnection.class)
+                .map(CalciteConnection::getRootSchema)
+                .or(() -> attachment.as(SchemaPlus.class))
+                .or(() -> attachment
+                        .as(org.apache.calcite.schema.Schema.class)
+                        .map(schema ->
+                                CalciteSchema.createRootSchema(false).plus().add("attached", schema)));
         try {
-            if (attachment instanceof CalciteConnection given) {
-                return new SchemaTables(given.getRootSchema());
-            }
-            if (attachment instanceof SchemaPlus schema) {
-                return new SchemaTables(schema);
-            }
-            if (attachment instanceof org.apache.calcite.schema.Schema schema) {
-                return new SchemaTables(
-                        CalciteSchema.createRootSchema(false).plus().add("attached", schema));
+            if (top.isPresent()) {
+                return new SchemaTables(top.get());
             }
         } catch (SQLException e) {
             throw new FerryException(ErrorKind.USAGE, "cannot open the Calcite schema: " + e.getMessage(), e);
         }
-        throw FerryException.usage("the calcite engine reads a Calcite schema or connection, and not a "
-                + attachment.getClass().getName());
+        throw FerryException.usage("the calcite engine reads a Calcite schema or connection, and not a " + attachment);
     }
 
     public List<List<String>> names() {
@@ -118,7 +120,8 @@ public final class SchemaTables implements AutoCloseable {
             if (source.type().contains(part -> part.is(Kind.FUNCTION))) {
                 throw Columns.badType(input.label(), column, "of a type that Substrait lacks");
             }
-            Function<Object, @Nullable Object> lossless = Lossless.converter(input.label(), column, source.type());
+            Function<Object, @Nullable Object> lossless =
+                    Lossless.converter(input.label(), column, source.type(), false);
             converters.add(value -> lossless.apply(CalciteValues.value(value, source.type(), input.label(), column)));
         }
         return new RowSource() {

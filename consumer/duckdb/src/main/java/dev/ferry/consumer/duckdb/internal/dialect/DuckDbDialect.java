@@ -116,6 +116,12 @@ public final class DuckDbDialect implements Dialect {
         return WindowRows.range(keyAndOffsets, types);
     }
 
+    /** DuckDB moves no filter through a column that is volatile. */
+    @Override
+    public Optional<Sql> pinned(Sql condition) {
+        return Optional.of(sql("CASE WHEN random() < 2 THEN $0 END", condition));
+    }
+
     @Override
     public String materialized() {
         return "MATERIALIZED";

@@ -21,17 +21,20 @@ public final class Lossless {
     private final Field column;
     private final Type source;
 
-    private Lossless(String label, Field column, Type source) {
+    private final boolean mayLackFields;
+
+    private Lossless(String label, Field column, Type source, boolean mayLackFields) {
+        this.mayLackFields = mayLackFields;
         this.label = label;
         this.column = column;
         this.source = source;
     }
 
     /** SQL for the column, from SQL for the source's. It throws if no value of the source could be converted. */
-    public static String convert(String value, String label, Field column, Type source) {
+    public static String convert(String value, String label, Field column, Type source, boolean mayLackFields) {
         Sql stored = Sql.atom(value);
         Sql numbered = source.contains(type -> type.is(Kind.STRUCT)) ? Snippets.cast(stored, source) : stored;
-        return new Lossless(label, column, source)
+        return new Lossless(label, column, source, mayLackFields)
                 .convert(numbered, source, column.type())
                 .toString();
     }
@@ -48,10 +51,15 @@ public final class Lossless {
         }
         if (to.kind().isNested()) {
             List<Integer> positions = to.is(Kind.STRUCT)
-                    ? Conversions.fieldPositions("column " + column.name() + " of " + label, from, to)
+                    ? Conversions.fieldPositions("column " + column.name() + " of " + label, from, to, mayLackFields)
                     : List.of(0, 1);
             return NestedValues.map(
-                    value, to, positions::get, (part, i) -> convert(part, from.child(positions.get(i)), to.child(i)));
+                    value,
+                    to,
+                    i -> Math.max(0, positions.get(i)),
+                    (part, i) -> positions.get(i) == Columns.ABSENT
+                            ? Literals.of(null, to.child(i))
+                            : convert(part, from.child(positions.get(i)), to.child(i)));
         }
         if (to.kind().isText()) {
             Sql text = text(value, from);

@@ -1,20 +1,23 @@
 package dev.ferry.consumer.spark.internal.source;
 
+import dev.ferry.consumer.api.spi.Batches;
 import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.spi.DataFile;
+import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Input;
-import dev.ferry.consumer.api.spi.Layout;
-import dev.ferry.consumer.api.tables.TextRows;
+import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.spark.internal.dialect.Lossless;
 import dev.ferry.consumer.spark.internal.dialect.Rewrites;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.consumer.sql.Scan;
+import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the inputs of one query into scans, and collects the views that they read. */
 public final class InputScans {
@@ -31,10 +35,8 @@ public final class InputScans {
     private static final AtomicLong VIEWS = new AtomicLong();
     private static final SparkDialect DIALECT = SparkDialect.INSTANCE;
 
-    private record Read(Input input, Schema wanted) {}
-
     private final Function<List<String>, List<SourceColumn>> storedColumns;
-    private final Map<Read, Scan> scans = new HashMap<>();
+    private final Map<Inputs.Found, Scan> scans = new IdentityHashMap<>();
     private final KeptViews keptViews;
     private final Set<Temporary> temporaries = new LinkedHashSet<>();
 
@@ -47,29 +49,25 @@ public final class InputScans {
         return List.copyOf(temporaries);
     }
 
-    public Schema schema(Input input) {
-        if (input instanceof Input.Rows rows) {
-            return rows.schema();
-        }
-        if (input instanceof Input.FileSet files && !(files.files().get(0).layout() instanceof Layout.Parquet)) {
-            return TextRows.schema(
-                    Columns.label(input, files.files().get(0)), files.files().get(0));
-        }
-        List<SourceColumn> columns = input instanceof Input.FileSet files
-                ? ParquetFiles.columns(ParquetFiles.footer(files.files().get(0).path()))
-                : storedColumns.apply(((Input.Stored) input).names());
-        return new Schema(columns.stream()
-                .map(column -> new Field(column.name(), column.readable(input.label())))
+    public Schema schema(Input.Stored table) {
+        return new Schema(storedColumns.apply(table.names()).stream()
+                .map(column -> new Field(column.name(), column.readable(table.label())))
                 .toList());
     }
 
-    public Scan of(Input input, Schema wanted) {
-        return scans.computeIfAbsent(new Read(input, wanted), read -> scan(input, wanted));
+    public Scan of(Inputs.Found found) {
+        return scans.computeIfAbsent(found, unused -> scan(found.input(), found.columns()));
     }
 
     private Scan scan(Input input, Schema wanted) {
-        if (input instanceof Input.FileSet files) {
-            return union(files(files, wanted));
+        if (input instanceof Input.Parts parts) {
+            return union(parts.parts().stream().map(part -> scan(part, wanted)).toList());
+        }
+        if (input instanceof Input.Parquet parquet) {
+            return parquet(parquet, wanted);
+        }
+        if (input instanceof Input.Streamed streamed) {
+            return streamed(streamed, wanted);
         }
         if (input instanceof Input.Stored stored) {
             return converted(
@@ -78,7 +76,28 @@ public final class InputScans {
         if (input instanceof Input.Absent absent) {
             return Scan.of(StoredTables.name(absent.names()), wanted.names());
         }
-        Input.Rows rows = input instanceof Input.Arrow arrow ? arrow.asRows() : (Input.Rows) input;
+        return rows((Input.Rows) input, wanted);
+    }
+
+    /** Batches that only this process can read go to Spark from its memory. */
+    private Scan streamed(Input.Streamed input, Schema wanted) {
+        List<Batches> parts = input.batches().parts();
+        if (!parts.isEmpty()) {
+            return Scan.of(
+                    add(name -> BatchSource.view(name, new BatchSource.Spec(input.label(), wanted, parts))),
+                    SparkTypes.numbered(wanted).names());
+        }
+        List<List<@Nullable Object>> all = new ArrayList<>();
+        try (Cursor rows =
+                input.batches().rows(wanted, IntStream.range(0, wanted.size()).toArray())) {
+            for (var row = rows.next(); row != null; row = rows.next()) {
+                all.add(Arrays.asList(row));
+            }
+        }
+        return rows(new Input.Rows(input.label(), wanted, all), wanted);
+    }
+
+    private Scan rows(Input.Rows rows, Schema wanted) {
         Schema numbered = SparkTypes.numbered(wanted);
         String view = add(name -> Temporary.view(
                 name,
@@ -111,48 +130,58 @@ public final class InputScans {
         return VIEW_PREFIX + VIEWS.incrementAndGet();
     }
 
-    /** One scan for all text files, and one for each schema among the Parquet files. */
-    private List<Scan> files(Input.FileSet input, Schema wanted) {
-        List<DataFile> texts = new ArrayList<>();
-        Map<org.apache.parquet.schema.MessageType, List<DataFile>> parquet = new LinkedHashMap<>();
-        for (DataFile file : input.files()) {
-            (file.layout() instanceof Layout.Parquet
-                            ? parquet.computeIfAbsent(ParquetFiles.footer(file.path()), absent -> new ArrayList<>())
-                            : texts)
-                    .add(file);
-        }
+    /** One view for each set of constants among the files. */
+    private Scan parquet(Input.Parquet input, Schema wanted) {
+        org.apache.parquet.schema.MessageType footer =
+                ParquetFiles.footer(input.files().get(0).version().path());
+        Map<List<@Nullable Object>, List<FileVersion>> alike = new LinkedHashMap<>();
+        input.files()
+                .forEach(file -> alike.computeIfAbsent(file.constants(), unused -> new ArrayList<>())
+                        .add(file.version()));
         List<Scan> parts = new ArrayList<>();
-        parquet.forEach((footer, files) -> parts.add(converted(
-                add(keptViews.of(footer, files)),
-                files.size() == 1 ? Columns.label(input, files.get(0)) : input.label(),
-                ParquetFiles.columns(footer),
-                wanted)));
-        if (!texts.isEmpty()) {
-            parts.add(Scan.of(
-                    add(name -> TextSource.view(name, input, texts, wanted)),
-                    SparkTypes.numbered(wanted).names()));
-        }
-        return parts;
+        alike.forEach((constants, files) -> {
+            List<Scan.Column> columns = new ArrayList<>();
+            for (Input.Parquet.Column column : input.columns()) {
+                Field field = wanted.field(columns.size());
+                Object constant = constants.get(columns.size());
+                columns.add(
+                        column.isConstant()
+                                ? new Scan.Column(
+                                        "unused",
+                                        name -> DIALECT.literal(new Expr.Literal(
+                                                        constant, field.type().withNullable(true)))
+                                                .toString())
+                                : converted(
+                                        ParquetFiles.column(footer, column),
+                                        input.label(),
+                                        field,
+                                        input.mayLackFields()));
+            }
+            parts.add(new Scan(add(keptViews.of(footer, files)), columns));
+        });
+        return parts.size() == 1 && input.columns().stream().noneMatch(Input.Parquet.Column::isConstant)
+                ? parts.get(0)
+                : union(parts);
     }
 
     private static Scan converted(String from, String label, List<SourceColumn> source, Schema wanted) {
         List<Scan.Column> columns = new ArrayList<>();
         for (int position : Columns.bind(
                 label, wanted.names(), source.stream().map(SourceColumn::name).toList())) {
-            SourceColumn column = source.get(position);
-            Field field = wanted.field(columns.size());
-            Type type = column.readable(label);
-            columns.add(new Scan.Column(
-                    column.name(),
-                    reference -> Lossless.convert(column.decoding().apply(reference), label, field, type)));
+            columns.add(converted(source.get(position), label, wanted.field(columns.size()), false));
         }
         return new Scan(from, columns);
     }
 
+    private static Scan.Column converted(SourceColumn column, String label, Field field, boolean mayLackFields) {
+        Type type = column.readable(label);
+        return new Scan.Column(
+                column.name(),
+                reference -> Lossless.convert(column.decoding().apply(reference), label, field, type, mayLackFields));
+    }
+
     private static Scan union(List<Scan> parts) {
-        if (parts.size() == 1) {
-            return parts.get(0);
-        }
+
         List<String> names = IntStream.range(0, parts.get(0).columns().size())
                 .mapToObj(i -> "c" + i)
                 .toList();

@@ -21,15 +21,15 @@ final class Jars {
                         Sql.class,
                         Jars.class,
                         ByteString.class,
-                        org.apache.commons.csv.CSVFormat.class)
+                        de.siegmar.fastcsv.reader.CsvReader.class)
                 .flatMap(Jars::holding)
                 .toList();
     }
 
-    static List<URI> withUsers(Object implementation, List<Path> plugins) {
+    static List<URI> withUsers(Class<?> implementation, List<Path> plugins) {
         return Stream.of(
                         ofFerry().stream(),
-                        holding(implementation.getClass()),
+                        holding(implementation),
                         plugins.stream().map(Path::toUri))
                 .flatMap(jars -> jars)
                 .toList();

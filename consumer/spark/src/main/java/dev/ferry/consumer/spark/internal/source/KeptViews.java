@@ -1,12 +1,6 @@
 package dev.ferry.consumer.spark.internal.source;
 
-import dev.ferry.consumer.api.spi.DataFile;
-import dev.ferry.consumer.api.tables.IoErrors;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
+import dev.ferry.consumer.api.spi.FileVersion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +19,15 @@ public final class KeptViews {
     /** A view, and what a query does before and after it reads that. */
     record View(String name, Temporary temporary) {}
 
-    private record Version(Path file, long bytes, FileTime changed) {}
-
-    private record Key(MessageType footer, List<Version> files) {}
+    private record Key(MessageType footer, List<FileVersion> files) {}
 
     private final Map<Key, View> kept = new HashMap<>();
 
     /** For one session. */
     public KeptViews() {}
 
-    synchronized View of(MessageType footer, List<DataFile> files) {
-        Key key = new Key(footer, files.stream().map(KeptViews::version).toList());
+    synchronized View of(MessageType footer, List<FileVersion> files) {
+        Key key = new Key(footer, files);
         View view = kept.get(key);
         if (view != null) {
             return view;
@@ -48,15 +40,6 @@ public final class KeptViews {
         view = new View(name, new Temporary(once(brief.create()), spark -> {}, brief.definition(), brief.jars()));
         kept.put(key, view);
         return view;
-    }
-
-    private static Version version(DataFile file) {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file.path(), BasicFileAttributes.class);
-            return new Version(file.path(), attributes.size(), attributes.lastModifiedTime());
-        } catch (IOException e) {
-            throw IoErrors.reading(file.path(), e);
-        }
     }
 
     private static Consumer<SparkSession> once(Consumer<SparkSession> create) {

@@ -1,7 +1,8 @@
 package dev.ferry.consumer.spark.internal.source;
 
-import dev.ferry.consumer.api.spi.DataFile;
-import dev.ferry.consumer.api.tables.IoErrors;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.spark.internal.dialect.SparkDialect;
 import dev.ferry.consumer.spark.internal.dialect.SqlTypes;
 import dev.ferry.plans.ErrorKind;
@@ -9,6 +10,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -27,17 +29,14 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
-/** Parquet files, which Spark reads itself. Only their footers are read here, since each file binds its own columns. */
+/** Parquet files, which Spark reads itself. Their footers tell which types it gives the columns. */
 public final class ParquetFiles {
     private static final ParquetToSparkSchemaConverter CONVERTER = new ParquetToSparkSchemaConverter(new SQLConf());
 
     private ParquetFiles() {}
 
     static MessageType footer(Path file) {
-        String name = file.getFileName().toString();
-        if (name.startsWith("_") || name.startsWith(".") || name.contains(":") || name.endsWith("._COPYING_")) {
-            throw FerryException.unsupported("Spark does not read a file that is named as " + file + " is; rename it");
-        }
+
         ParquetReadOptions options =
                 ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file), options)) {
@@ -49,16 +48,26 @@ public final class ParquetFiles {
         }
     }
 
-    static List<SourceColumn> columns(MessageType footer) {
-        return footer.getFields().stream().map(ParquetFiles::column).toList();
-    }
-
-    private static SourceColumn column(org.apache.parquet.schema.Type field) {
+    static SourceColumn column(MessageType footer, Input.Parquet.Column column) {
+        org.apache.parquet.schema.Type field = footer.getType(column.position());
         String definition = field.toString().replaceAll("\\s+", " ");
         UnaryOperator<String> read = reference -> {
             checkNoVariable(definition, "column " + field.getName());
             return reference;
         };
+        if (column.encoding() == Input.Parquet.Encoding.INT96) {
+            return new SourceColumn(
+                    field.getName(), null, "int96 from another writer, whose nanoseconds it would drop", read);
+        }
+        if (column.encoding() == Input.Parquet.Encoding.DURATION) {
+            Type seconds = Type.intervalDay(9);
+            String unit = BigDecimal.valueOf(1, column.type().precision()).toPlainString();
+            return new SourceColumn(
+                    field.getName(),
+                    seconds,
+                    column.type().label(),
+                    ticks -> "CAST(" + read.apply(ticks) + " * " + unit + "BD AS " + SqlTypes.of(seconds) + ")");
+        }
         if (field.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation stamp && isNanos(field)) {
             Type type = Type.of(stamp.isAdjustedToUTC() ? Kind.TIMESTAMP_TZ : Kind.TIMESTAMP, 9);
             return new SourceColumn(
@@ -104,7 +113,17 @@ public final class ParquetFiles {
         return "file://" + path.toAbsolutePath();
     }
 
-    static Temporary view(String name, MessageType footer, List<DataFile> files) {
+    static Temporary view(String name, MessageType footer, List<FileVersion> files) {
+        for (FileVersion file : files) {
+            if (file.path().getFileName().toString().matches("(?s)[_.].*|.*:.*|.*\\._COPYING_")) {
+                throw FerryException.unsupported(
+                        "Spark does not read a file that is named as " + file.location() + " is; rename it");
+            }
+        }
+        // Writers leave NaN out of their statistics, so those cannot rule a float out.
+        boolean trustsStatistics = footer.getColumns().stream()
+                .noneMatch(leaf -> leaf.getPrimitiveType().getPrimitiveTypeName().javaType == Double.TYPE
+                        || leaf.getPrimitiveType().getPrimitiveTypeName().javaType == Float.TYPE);
         String[] globs = files.stream()
                 .map(file -> location(file.path()).replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))
                 .toArray(String[]::new);
@@ -120,6 +139,9 @@ public final class ParquetFiles {
                 spark -> spark.read()
                         .schema(schema)
                         .option("recursiveFileLookup", true)
+                        .option("parquet.page.verify-checksum.enabled", true)
+                        .option("parquet.filter.stats.enabled", trustsStatistics)
+                        .option("parquet.filter.columnindex.enabled", trustsStatistics)
                         .parquet(globs),
                 () -> Arrays.stream(globs)
                         .map(glob -> "SELECT * FROM parquet." + SparkDialect.INSTANCE.identifier(glob))

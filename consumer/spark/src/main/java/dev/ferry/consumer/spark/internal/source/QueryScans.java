@@ -1,6 +1,6 @@
 package dev.ferry.consumer.spark.internal.source;
 
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.spark.internal.dialect.Rewrites;
 import dev.ferry.consumer.spark.internal.dialect.SqlTypes;
@@ -42,10 +42,10 @@ public final class QueryScans implements Scans {
 
     private final InputScans tables;
     private final Inputs inputs;
-    private final UserCode code;
+    private final BoundCode code;
     private final IdentityHashMap<Rel, Scan> drawn = new IdentityHashMap<>();
 
-    public QueryScans(InputScans tables, Inputs inputs, UserCode code) {
+    public QueryScans(InputScans tables, Inputs inputs, BoundCode code) {
         this.tables = tables;
         this.inputs = inputs;
         this.code = code;
@@ -92,7 +92,9 @@ public final class QueryScans implements Scans {
                     tables.add(name -> UserSteps.transform(name, transform, query, code)),
                     SparkTypes.numbered(transform.schema()).names());
         }
-        return tables.of(inputs.of((Rel.Read) relation), relation.schema());
+        Inputs.Found found = inputs.of((Rel.Read) relation);
+        return tables.of(found)
+                .widened(relation.schema(), found::slot, type -> "CAST(NULL AS " + SqlTypes.of(type) + ")");
     }
 
     @Override

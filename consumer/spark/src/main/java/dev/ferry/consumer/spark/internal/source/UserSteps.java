@@ -1,8 +1,8 @@
 package dev.ferry.consumer.spark.internal.source;
 
-import dev.ferry.consumer.api.code.BoundFunction;
-import dev.ferry.consumer.api.code.BoundTransform;
-import dev.ferry.consumer.api.code.UserCode;
+import dev.ferry.consumer.api.spi.BoundCode;
+import dev.ferry.consumer.api.spi.BoundFunction;
+import dev.ferry.consumer.api.spi.BoundTransform;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.spark.internal.dialect.SqlTypes;
 import dev.ferry.plans.FerryException;
@@ -32,14 +32,14 @@ final class UserSteps {
     private UserSteps() {}
 
     /** A function of one struct, which holds the arguments. */
-    static Temporary function(String name, Expr.Call call, UserCode code) {
+    static Temporary function(String name, Expr.Call call, BoundCode code) {
         BoundFunction bound = code.function(call);
         Call udf = new Call(new Shipped(bound.name(), bound), Expr.types(call.arguments()));
         return new Temporary(
                 spark -> spark.udf().register(name, udf, DataType.fromDDL(SqlTypes.of(call.type()))),
                 spark -> spark.sql("DROP TEMPORARY FUNCTION IF EXISTS " + name),
                 () -> notInSql(bound.name()),
-                Jars.withUsers(bound.code(), code.jars()));
+                Jars.withUsers(bound.origin(), code.jars()));
     }
 
     private static String notInSql(String name) {
@@ -72,7 +72,7 @@ final class UserSteps {
     }
 
     /** The query is that of {@link #keyed}. */
-    static Temporary transform(String name, Rel.Transform transform, String query, UserCode code) {
+    static Temporary transform(String name, Rel.Transform transform, String query, BoundCode code) {
         BoundTransform bound = code.transform(transform);
         Partitions partitions = new Partitions(new Shipped(bound.name(), bound));
         int width = transform.inputSchema().size();
@@ -95,7 +95,7 @@ final class UserSteps {
                             .mapPartitions(partitions, SparkTypes.encoder(SparkTypes.numbered(transform.schema())));
                 },
                 () -> notInSql(bound.name()),
-                Jars.withUsers(bound.code(), code.jars()));
+                Jars.withUsers(bound.origin(), code.jars()));
     }
 
     private static Column column(int index) {

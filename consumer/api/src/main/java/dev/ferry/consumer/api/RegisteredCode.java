@@ -1,0 +1,155 @@
+package dev.ferry.consumer.api;
+
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.BoundCode;
+import dev.ferry.consumer.api.spi.BoundFunction;
+import dev.ferry.consumer.api.spi.BoundTransform;
+import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.plans.ErrorKind;
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.UserFunctions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+
+/** The functions and transforms of one session. */
+final class RegisteredCode implements BoundCode, AutoCloseable {
+    /** What jars list their classes under. It is a name here, since its package builds on this one. */
+    private static final String PLUGIN = "dev.ferry.consumer.api.code.Plugin";
+
+    private final Map<String, UserCode.Scalar> functions = new TreeMap<>();
+    private final Map<String, UserCode.Transform> transforms = new TreeMap<>();
+    private final List<Path> jars;
+    private final URLClassLoader loader;
+
+    /** The plugins that are given, and those in the jars. The jars share a class loader, so some may be libraries. */
+    RegisteredCode(List<UserCode> given, List<Path> jars) {
+        this.jars = List.copyOf(jars);
+        this.loader = new URLClassLoader(
+                jars.stream().map(RegisteredCode::url).toArray(URL[]::new), UserCode.class.getClassLoader());
+        try {
+            given.forEach(this::add);
+            if (!jars.isEmpty()) {
+                loadPlugins();
+            }
+        } catch (FerryException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public List<Path> jars() {
+        return jars;
+    }
+
+    @Override
+    public BoundFunction function(Expr.Call call) {
+        String name = call.function().name();
+        return new FunctionCall(name, call.type(), find(functions, "function", name, call));
+    }
+
+    @Override
+    public BoundTransform transform(Rel.Transform transform) {
+        return new TransformCall(
+                transform.name(),
+                transform.inputSchema(),
+                transform.partition(),
+                transform.schema(),
+                find(transforms, "transform", transform.name(), transform));
+    }
+
+    /** Throws {@code unsupported} unless all the code that the relations call is here. */
+    void check(List<Rel> relations) {
+        for (Rel relation : relations) {
+            if (relation instanceof Rel.Transform transform) {
+                transform(transform);
+            }
+            try {
+                UserFunctions.callsIn(relation).forEach(this::function);
+            } catch (FerryException e) {
+                throw e.in(relation);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            loader.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static <T> T find(Map<String, T> known, String what, String name, Object node) {
+        T code = known.get(name);
+        if (code == null) {
+            throw FerryException.unsupported(
+                            "the plan calls the user " + what + " '" + name + "', which is not registered"
+                                    + (known.isEmpty()
+                                            ? ""
+                                            : " (registered: " + Columns.list(List.copyOf(known.keySet())) + ")")
+                                    + "; give its jar with --plugin JAR, or register it with the session")
+                    .in(node);
+        }
+        return code;
+    }
+
+    private void loadPlugins() {
+        String names = Columns.list(jars.stream().map(Path::toString).toList());
+        try {
+            var found = ServiceLoader.load(loader.loadClass(PLUGIN).asSubclass(UserCode.class), loader).stream()
+                    .toList();
+            if (found.isEmpty()) {
+                throw FerryException.usage(
+                        "there is no plugin in " + names + "; a jar lists its class in META-INF/services/" + PLUGIN);
+            }
+            found.forEach(provider -> add(provider.get()));
+        } catch (FerryException e) {
+            throw e;
+        } catch (ClassNotFoundException | ServiceConfigurationError | LinkageError | RuntimeException e) {
+            throw new FerryException(
+                    ErrorKind.USAGE,
+                    "cannot load the plugin in " + names + ": " + e + (e.getCause() == null ? "" : ": " + e.getCause()),
+                    e);
+        }
+    }
+
+    private void add(UserCode plugin) {
+        plugin.functions().forEach((name, code) -> add(functions, "function", name, code));
+        plugin.transforms().forEach((name, code) -> add(transforms, "transform", name, code));
+    }
+
+    private static <T> void add(Map<String, T> known, String what, String name, T code) {
+        try {
+            UserFunctions.checkedName(name);
+        } catch (FerryException e) {
+            throw new FerryException(ErrorKind.USAGE, e.reason(), e);
+        }
+        if (known.putIfAbsent(name, code) != null) {
+            throw FerryException.usage("the user " + what + " '" + name + "' is registered twice");
+        }
+    }
+
+    private static URL url(Path jar) {
+        try {
+            if (!Files.exists(jar)) {
+                throw FerryException.missingInput("there is no plugin " + jar);
+            }
+            return jar.toUri().toURL();
+        } catch (IOException e) {
+            throw IoErrors.reading(jar, e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes rows as text. */
+@NullMarked
+package dev.ferry.consumer.api.internal.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,116 @@
+package dev.ferry.consumer.api.internal.tables;
+
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.FolderLocks;
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.plans.FerryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** Lists the files behind a path, in the order of their names. */
+final class FileFinder {
+
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+    private FileFinder() {}
+
+    /**
+     * A file, the data files of a folder or, where nothing has that very name, the matches of a glob.
+     *
+     * @param real gives a file's real path, or refuses it
+     */
+    static List<DataFile> find(Path path, UnaryOperator<Path> real, Deadline deadline) {
+        Path absolute = path.toAbsolutePath();
+        Path base = base(absolute);
+        Stream.of(base, Access.real(base).getParent())
+                .filter(Objects::nonNull)
+                .forEach(folder -> FolderLocks.settle(folder, deadline));
+        boolean folder = Files.isDirectory(absolute);
+        List<Path> files = folder
+                ? walk(absolute, Integer.MAX_VALUE, file -> !FileFormats.isNoData(file))
+                : Files.exists(absolute) ? List.of(absolute) : glob(absolute);
+        if (files.stream()
+                        .map(Path::getParent)
+                        .distinct()
+                        .filter(parent -> FolderLocks.settle(parent, deadline))
+                        .count()
+                > 0) {
+            return find(path, real, deadline);
+        }
+        return files.stream()
+                .map(file -> DataFile.below(base, file, folder).at(real.apply(file)))
+                .toList();
+    }
+
+    /** The longest start of a glob that exists, and so is no pattern. */
+    static Path base(Path glob) {
+        Path base = glob.toAbsolutePath();
+        while (!Files.exists(base) && base.getParent() != null) {
+            base = base.getParent();
+        }
+        return base;
+    }
+
+    private static List<Path> glob(Path absolute) {
+        Path base = base(absolute);
+        Path pattern = absolute.subpath(base.getNameCount(), absolute.getNameCount());
+        if (!WILDCARD.matcher(pattern.toString()).find()) {
+            return List.of();
+        }
+        try {
+            // As in shells, "**/" stands for no folder too.
+            String text = pattern.toString().contains("{")
+                    ? pattern.toString()
+                    : pattern.toString().replace("**/", "{**/,}");
+            PathMatcher matcher = absolute.getFileSystem().getPathMatcher("glob:" + text);
+            int depth = text.contains("**") ? Integer.MAX_VALUE : pattern.getNameCount();
+            return walk(base, depth, file -> matcher.matches(base.relativize(file)));
+        } catch (PatternSyntaxException e) {
+            throw FerryException.missingInput(absolute + " is neither a file nor a glob: " + e.getDescription());
+        }
+    }
+
+    static List<Path> entries(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException e) {
+            throw IoErrors.reading(folder, e);
+        }
+    }
+
+    private static List<Path> walk(Path folder, int depth, Predicate<Path> wanted) {
+        try (Stream<Path> files = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(file -> !Files.isDirectory(file) && !isHidden(folder.relativize(file)))
+                    .filter(wanted)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw IoErrors.reading(folder, e);
+        } catch (UncheckedIOException e) {
+            throw IoErrors.reading(folder, Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    /** Writers keep their unfinished files and their markers under such names. */
+    private static boolean isHidden(Path relative) {
+        for (Path part : relative) {
+            if (part.toString().startsWith(".")
+                    || (part.toString().startsWith("_") && !part.toString().contains("="))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.ferry.consumer.api.internal.tables;
+
+import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.parquet.Footer;
+import dev.ferry.consumer.api.internal.schema.Meaning;
+import dev.ferry.consumer.api.internal.schema.Members;
+import dev.ferry.consumer.api.internal.schema.Sightings;
+import dev.ferry.consumer.api.internal.schema.Spelling;
+import dev.ferry.consumer.api.internal.text.DeclaredText;
+import dev.ferry.consumer.api.internal.text.HeaderFinder;
+import dev.ferry.consumer.api.internal.text.HeaderGuess;
+import dev.ferry.consumer.api.internal.text.TextBytes;
+import dev.ferry.consumer.api.internal.text.TextFile;
+import dev.ferry.consumer.api.internal.text.TextSettings;
+import dev.ferry.consumer.api.internal.text.TextTable;
+import dev.ferry.consumer.api.spi.ArrowFormat;
+import dev.ferry.consumer.api.spi.ArrowTable;
+import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.table.Request;
+import dev.ferry.consumer.api.table.Table;
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Source;
+import dev.ferry.plans.types.Field;
+import dev.ferry.plans.types.Names;
+import dev.ferry.plans.types.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table of files: the union by name of their columns, and of those that their folders' names give. */
+final class FileTable implements Table {
+    private final String label;
+    private final List<DataFile> files;
+    private final Map<Path, FileVersion> versions = new HashMap<>();
+    private final TextSettings settings;
+    private final int threads;
+    private final Deadline deadline;
+    private @Nullable Inferred inferred;
+
+    private record Inferred(Schema schema, List<Members.Column> columns, Meaning meaning) {}
+
+    FileTable(String label, List<DataFile> files, TextSettings settings, int threads, Deadline deadline) {
+        this.label = label;
+        this.files = files;
+        this.settings = settings;
+        this.threads = threads;
+        this.deadline = deadline;
+        for (DataFile file : files) {
+            try {
+                versions.put(file.path(), FileVersion.of(file.path()));
+            } catch (IOException e) {
+                throw IoErrors.reading(file.path(), e);
+            }
+        }
+    }
+
+    @Override
+    public void checkUnchanged() {
+        versions.values().forEach(FileVersion::checkUnchanged);
+    }
+
+    @Override
+    public Schema schema() {
+        return inferred().schema();
+    }
+
+    @Override
+    public void checkUnambiguous() {
+        Inferred all = inferred();
+        for (int i = 0; i < all.schema().size(); i++) {
+            all.meaning()
+                    .check(
+                            all.schema().name(i),
+                            all.columns().get(i).evidence().values(),
+                            all.schema().type(i));
+        }
+    }
+
+    private synchronized Inferred inferred() {
+        if (inferred == null) {
+            List<OpenFile> opened = files.stream().map(file -> open(file, null)).toList();
+            TextTable texts = texts(opened);
+            Members own = new Members();
+            Members ofFolders = new Members();
+            for (OpenFile file : opened) {
+                addColumns(file, texts, own);
+                addFolders(file, ofFolders);
+            }
+            List<Members.Column> columns = new ArrayList<>(own.columns());
+            Names names = new Names(columns.stream().map(Members.Column::name).toList());
+            for (Members.Column column : ofFolders.columns()) {
+                names.find(column.name()).stream()
+                        .findFirst()
+                        .ifPresentOrElse(
+                                same -> columns.get(same).evidence().add(column.evidence()), () -> columns.add(column));
+            }
+            Meaning meaning = texts.meaning(columns);
+            List<Field> fields = columns.stream()
+                    .map(column -> new Field(
+                            column.name(), column.evidence().type("column " + column.name() + " of " + label, meaning)))
+                    .toList();
+            inferred = new Inferred(new Schema(fields), columns, meaning);
+        }
+        return inferred;
+    }
+
+    private void addColumns(OpenFile file, TextTable texts, Members columns) {
+        if (file instanceof OpenFile.InParquet parquet) {
+            parquet.footer()
+                    .columns()
+                    .forEach(column -> columns.next(column.name()).addStored(column.type(), column.range()));
+        } else if (file instanceof OpenFile.InArrow arrow) {
+            arrow.table()
+                    .schema(file.label(label))
+                    .fields()
+                    .forEach(field -> columns.next(field.name()).addStored(field.type(), List.of()));
+        } else if (file instanceof OpenFile.InText text) {
+            HeaderGuess guess = text.guess();
+            if (guess != null) {
+                guess.addColumns(text.text(), texts, columns);
+            } else {
+                texts.addKeys(text.text(), columns);
+            }
+        }
+        columns.endRecord();
+    }
+
+    private static void addFolders(OpenFile file, Members columns) {
+        Names own = new Names(file.names());
+        file.file().folders().forEach((key, value) -> {
+            if (own.find(key).isEmpty()) {
+                columns.next(key).values().add(Sightings.of(Objects.toString(value, ""), Spelling.PLAIN));
+            }
+        });
+        columns.endRecord();
+    }
+
+    @Override
+    public Input scan(Request request) {
+        List<OpenFile> opened = new ArrayList<>();
+        Map<DataFile, FerryException> unreadable = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            deadline.check();
+            try {
+                opened.add(open(file, request.declared()));
+            } catch (FerryException e) {
+                if (file.folders().isEmpty()) {
+                    throw e;
+                }
+                // It does no harm if the name of its folder shows that the query needs none of its rows.
+                unreadable.put(file, e);
+            }
+        }
+        return new FileScans(request, texts(opened)).of(opened, unreadable);
+    }
+
+    private TextTable texts(List<OpenFile> opened) {
+        return textTable(opened.stream()
+                .flatMap(file -> file instanceof OpenFile.InText text ? Stream.of(text.text()) : Stream.empty())
+                .toList());
+    }
+
+    private TextTable textTable(List<TextFile> texts) {
+        return new TextTable(label, texts, settings, threads, deadline);
+    }
+
+    /** Opens it for a plan that declares these columns or, for null, to find its own. */
+    private OpenFile open(DataFile file, @Nullable Schema declared) {
+        FileVersion version = Objects.requireNonNull(versions.get(file.path()));
+        String magic = FileFormats.magic(file.path());
+        FileFormats.Kind kind = FileFormats.of(file, magic);
+        if (kind == FileFormats.Kind.PARQUET) {
+            return new OpenFile.InParquet(file, Footer.of(version));
+        }
+        if (kind == FileFormats.Kind.ARROW) {
+            ArrowTable table = ArrowFormat.find().table(file.path());
+            return new OpenFile.InArrow(file, table, table.names(label + " (" + file.path() + ")"));
+        }
+        boolean json = kind == FileFormats.Kind.JSON || kind == FileFormats.Kind.JSON_LINES;
+        TextBytes bytes = TextBytes.of(version, FileFormats.compression(magic), json ? null : settings.encoding());
+        HeaderGuess guess = null;
+        TextFile text;
+        if (json) {
+            text = TextFile.json(bytes, kind == FileFormats.Kind.JSON_LINES);
+        } else if (file.declared() instanceof Source.Text format) {
+            if (declared == null) {
+                throw FerryException.invalid("a read of delimited text needs a schema with types");
+            }
+            text = DeclaredText.of(
+                    bytes, format, declared.names(), stored(file, declared).names());
+        } else {
+            HeaderFinder finder = new HeaderFinder(label, bytes, kind == FileFormats.Kind.TABS, settings);
+            guess = declared == null ? new HeaderGuess(finder) : null;
+            text = guess != null
+                    ? guess.file(one -> textTable(List.of(one)))
+                    : finder.find(stored(file, Objects.requireNonNull(declared)));
+        }
+        return new OpenFile.InText(file, text, text.firstNames(), guess);
+    }
+
+    /** The columns that no folder gives, which a file without a header has in their order. */
+    private static Schema stored(DataFile file, Schema declared) {
+        Names keys = new Names(List.copyOf(file.folders().keySet()));
+        return new Schema(declared.fields().stream()
+                .filter(field -> keys.find(field.name()).isEmpty())
+                .toList());
+    }
+}

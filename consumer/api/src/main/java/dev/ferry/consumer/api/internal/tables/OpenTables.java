@@ -1,0 +1,145 @@
+package dev.ferry.consumer.api.internal.tables;
+
+import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.text.TextSettings;
+import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.table.Location;
+import dev.ferry.consumer.api.table.Table;
+import dev.ferry.consumer.api.table.TableSource;
+import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** The tables of one run. Each is opened once, so that all of its reads see the same state. */
+public final class OpenTables {
+    private final Function<Source.Table, Place> places;
+    private final Function<Source, TextSettings> texts;
+    private final Access access;
+    private final Set<Path> filesRead;
+    private final int threads;
+    private final Deadline deadline;
+    private final Map<Source.Table, Place> found = new HashMap<>();
+    private final Map<Source, Table> opened = new ConcurrentHashMap<>();
+
+    /** Looked for when the first file is opened, and no sooner. */
+    private static final class Sources {
+        static final List<TableSource> ALL =
+                ServiceLoader.load(TableSource.class, TableSource.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
+    }
+
+    /** Adds each file that it finds to {@code filesRead}. */
+    public OpenTables(
+            Function<Source.Table, Place> places,
+            Function<Source, TextSettings> texts,
+            Access access,
+            Set<Path> filesRead,
+            int threads,
+            Deadline deadline) {
+        this.places = places;
+        this.texts = texts;
+        this.access = access;
+        this.filesRead = filesRead;
+        this.threads = threads;
+        this.deadline = deadline;
+    }
+
+    Deadline deadline() {
+        return deadline;
+    }
+
+    static String label(Source source) {
+        return source instanceof Source.Table ? "table " + source : "the plan's file";
+    }
+
+    /** The source as a table of the engine's, if it is one. */
+    public Optional<Input.Stored> stored(Source source) {
+        return source instanceof Source.Table name && place(name) instanceof Place.Stored stored
+                ? Optional.of(new Input.Stored(label(source), stored.names()))
+                : Optional.empty();
+    }
+
+    /** Any source that is not {@link #stored}. */
+    public Table table(Source source) {
+        Table table = opened.get(source);
+        if (table == null) {
+            table = open(source);
+            opened.put(source, table);
+        }
+        return table;
+    }
+
+    /** Throws unless the tables are still as they were opened. */
+    public void checkUnchanged() {
+        opened.values().forEach(Table::checkUnchanged);
+    }
+
+    /** Notes the source's files as read, and opens none. One that cannot be found has none. */
+    public void note(Source source) {
+        try {
+            files(source);
+        } catch (FerryException reportedWhenItIsRead) {
+            // Only a run needs the source.
+        }
+    }
+
+    private Place place(Source.Table name) {
+        return found.computeIfAbsent(name, places);
+    }
+
+    private List<DataFile> files(Source source) {
+        List<DataFile> files = source instanceof Source.LocalFiles local
+                ? local.items().stream()
+                        .flatMap(item -> PlanFiles.find(item, access).stream())
+                        .toList()
+                : place((Source.Table) source) instanceof Place.InFiles inFiles ? inFiles.files() : List.of();
+        files.forEach(file -> filesRead.add(file.path()));
+        return files;
+    }
+
+    private Table open(Source source) {
+        String label = label(source);
+        Place place = source instanceof Source.Table name ? place(name) : null;
+        if (place instanceof Place.Given given) {
+            return given.table();
+        }
+        List<DataFile> files = files(source);
+        if (place instanceof Place.InFiles inFiles) {
+            Path location = inFiles.location();
+            Optional<Table> other = ofOtherSource(label, location);
+            if (other.isPresent()) {
+                return other.get();
+            }
+            if (!Files.isRegularFile(location)) {
+                LakeFolders.refuse(Access.real(FileFinder.base(location)), inFiles.paths());
+            }
+            if (files.isEmpty()) {
+                throw FerryException.missingInput(label + " has no data: there is no "
+                        + (Files.isDirectory(location) ? "data file in " : "file ") + location);
+            }
+        }
+        return new FileTable(label, files, texts.apply(source), threads, deadline);
+    }
+
+    private Optional<Table> ofOtherSource(String label, Path path) {
+        Location location = new Location(
+                label,
+                path,
+                file -> Access.real(file).startsWith(Access.real(path)) ? Access.real(file) : access.checkRead(file),
+                deadline);
+        return Sources.ALL.stream()
+                .flatMap(source -> source.open(location).stream())
+                .findFirst();
+    }
+}

@@ -1,5 +1,0 @@
-/** Writes results as text, and files that appear whole or not at all. */
-@NullMarked
-package dev.ferry.consumer.api.output;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,19 @@
+package dev.ferry.consumer.api.table;
+
+import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.plans.types.Schema;
+
+/** One fixed state of a table's data. Several threads may use it at once. */
+public interface Table {
+    /** The columns that it has. This is not asked for a plan that declares its own. */
+    Schema schema();
+
+    /** Throws if the values of some column could be read in two ways. A scan of that column would throw the same. */
+    default void checkUnambiguous() {}
+
+    /** The rows, with the requested columns and types. It may leave out any row that fails a requested filter. */
+    Input scan(Request request);
+
+    /** Throws {@code query failed} if a scan may no longer give the state that was opened. */
+    default void checkUnchanged() {}
+}

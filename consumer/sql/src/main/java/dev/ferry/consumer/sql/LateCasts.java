@@ -1,0 +1,84 @@
+package dev.ferry.consumer.sql;
+
+import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/** Keeps an engine from moving a condition with a cast to rows that the plan has dropped by then. */
+final class LateCasts {
+    private LateCasts() {}
+
+    /** Adds the filter's conditions to the select of its input. Those that cast get a select of their own above it. */
+    static Select filter(Select input, Rel.Filter filter) {
+        Expressions expressions = new Expressions(input.statement, input.columns);
+        List<Sql> late = new ArrayList<>();
+        for (Expr term : Calls.terms(filter.condition(), "and")) {
+            for (Sql condition : expressions.conjuncts(term)) {
+                (canWait(condition, term, input)
+                                        && dropsRows(filter.input())
+                                        && input.statement
+                                                .dialect
+                                                .pinned(condition)
+                                                .isPresent()
+                                ? late
+                                : input.grouped ? input.having : input.where)
+                        .add(condition);
+            }
+        }
+        if (late.isEmpty()) {
+            return input;
+        }
+        int width = input.add(input.statement.dialect.pinned(Sql.and(late)).orElseThrow());
+        Select above = input.wrap();
+        above.where.add(above.columns.get(width));
+        return above.keep(width);
+    }
+
+    /** What may join two tables, or a subquery to its outer row, must stay where the engine can see that. */
+    private static boolean canWait(Sql condition, Expr term, Select input) {
+        return condition.has(Sql.Trait.CASTS)
+                && Stream.of(Sql.Trait.OUTER, Sql.Trait.SUBQUERY, Sql.Trait.AGGREGATE)
+                        .noneMatch(condition::has)
+                && !(input.from.size() > 1
+                        && Calls.isEquality(term)
+                        && term.children().stream()
+                                .allMatch(side -> !columns(side).isEmpty()));
+    }
+
+    /** Whether the join's condition casts values of one input, whose rows must then be settled before it. */
+    static boolean needsFence(Select input, Rel.Join join, boolean left) {
+        int width = join.left().schema().size();
+        IntPredicate isOwn = column -> (column < width) == left;
+        boolean casts = Walk.expressions(join.expressions()).stream()
+                .anyMatch(expr -> expr instanceof Expr.Column column
+                        ? isOwn.test(column.index())
+                                && input.columns
+                                        .get(column.index() - (left ? 0 : width))
+                                        .has(Sql.Trait.CASTS)
+                        : expr instanceof Expr.Cast cast
+                                && Calls.rejectsValues(cast)
+                                && columns(cast).stream().anyMatch(isOwn::test));
+        return casts
+                && input.statement.dialect.pinned(Sql.atom("TRUE")).isPresent()
+                && join.lateral() == null
+                && dropsRows(left ? join.left() : join.right());
+    }
+
+    private static List<Integer> columns(Expr expr) {
+        return Walk.expressions(List.of(expr)).stream()
+                .flatMap(part -> part instanceof Expr.Column column ? Stream.of(column.index()) : Stream.empty())
+                .toList();
+    }
+
+    private static boolean dropsRows(Rel relation) {
+        return relation instanceof Rel.Filter
+                || (relation instanceof Rel.Join join && !join.condition().equals(Expr.Literal.TRUE))
+                || (relation instanceof Rel.SetOp set && !set.operation().name().startsWith("UNION"))
+                || relation instanceof Rel.Shared
+                || relation.inputs().stream().anyMatch(LateCasts::dropsRows);
+    }
+}
