@@ -85,10 +85,11 @@ final class InputScans implements Scans {
     private Scan scan(Rel.Read read) {
         Inputs.Found found = inputs.of(read);
         Scan scan = scan(found.input(), found.columns());
-        // DuckDB takes an expression that can raise an error for no join's key, so checks stay below the joins.
+        // DuckDB takes no check for a join's key, and orders joins best by plain columns, so conversions stay below
+        // them.
         if (scan.columns().stream()
-                .anyMatch(column -> column.conversion().apply("value").contains("error("))) {
-            scan = converted(scan);
+                .anyMatch(column -> !column.conversion().apply("value").equals("value"))) {
+            scan = converted(scan, found.columns());
         }
         return scan.widened(read.schema(), found::slot, type -> Sql.cast("NULL", type));
     }
@@ -96,7 +97,7 @@ final class InputScans implements Scans {
     Scan scan(Input input, Schema wanted) {
         if (input instanceof Input.Parts parts) {
             return concatenate(
-                    parts.parts().stream().map(part -> scan(part, wanted)).toList(), wanted.size());
+                    parts.parts().stream().map(part -> scan(part, wanted)).toList(), wanted);
         }
         if (input instanceof Input.Streamed streamed) {
             return shown ? PlainText.scan(database, streamed, wanted) : callbacks.scan(wanted, streamed::batches);
@@ -145,24 +146,29 @@ final class InputScans implements Scans {
     }
 
     /** The scan with its conversions made in a subquery. */
-    static Scan converted(Scan scan) {
+    static Scan converted(Scan scan, Schema wanted) {
+        Scan subquery = concatenate(List.of(scan), wanted);
         return new Scan(
-                concatenate(List.of(scan), scan.columns().size()).from(),
-                IntStream.range(0, scan.columns().size())
+                subquery.from(),
+                IntStream.range(0, wanted.size())
                         .mapToObj(i -> new Scan.Column(
-                                "c" + i,
+                                subquery.columns().get(i).name(),
                                 UnaryOperator.identity(),
                                 scan.columns().get(i).wholeDigits()))
                         .toList());
     }
 
-    static Scan concatenate(List<Scan> parts, int width) {
+    static Scan concatenate(List<Scan> parts, Schema wanted) {
+        int width = wanted.size();
+        List<String> names = Sql.keepsNames(wanted.names()) ? wanted.names() : Sql.positionNames(width);
         String union = parts.stream()
-                .map(part ->
-                        "SELECT " + (width == 0 ? "true" : Sql.join(width, i -> column(part, i, "part") + " AS c" + i))
-                                + " FROM " + part.from() + " AS part")
+                .map(part -> "SELECT "
+                        + (width == 0
+                                ? "true"
+                                : Sql.join(width, i -> column(part, i, "part") + " AS " + Sql.name(names.get(i))))
+                        + " FROM " + part.from() + " AS part")
                 .collect(Collectors.joining(" UNION ALL ", "(", ")"));
-        return Scan.of(union, Sql.positionNames(width));
+        return Scan.of(union, names);
     }
 
     /** A column of the scan under an alias, as the plan's type. */

@@ -53,7 +53,7 @@ final class ParquetScans {
                             wanted,
                             rows))
                     .toList();
-            return InputScans.concatenate(each, wanted.size());
+            return InputScans.concatenate(each, wanted);
         }
         boolean bounded =
                 files.stream().mapToLong(file -> file.version().size()).sum() >= BOUNDED_BYTES;
@@ -78,8 +78,7 @@ final class ParquetScans {
             from = "(SELECT *" + (constantsVary ? ", " + FILE_NUMBER : "") + " FROM " + from + " WHERE " + ROW_NUMBER
                     + " < " + rows + ")";
         }
-        Scan scan = new Scan(from, columns);
-        return input.columns().stream().anyMatch(Input.Parquet.Column::isConstant) ? InputScans.converted(scan) : scan;
+        return new Scan(from, columns);
     }
 
     private static boolean hides(Described stored, String virtualColumn) {

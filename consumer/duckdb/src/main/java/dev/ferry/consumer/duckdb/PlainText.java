@@ -26,7 +26,7 @@ final class PlainText {
             throw FerryException.unsupported("plain DuckDB cannot read " + input.label() + "; convert it to Parquet");
         }
         Scan plain = InputScans.concatenate(
-                files.stream().map(file -> scan(input.label(), file, wanted)).toList(), wanted.size());
+                files.stream().map(file -> scan(input.label(), file, wanted)).toList(), wanted);
         try (Callbacks callbacks = new Callbacks()) {
             Scan own = callbacks.scan(wanted, input::batches);
             callbacks.start(database);

@@ -2,12 +2,13 @@ package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.spi.Vector;
 import dev.ferry.plans.FerryException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBWritableVector;
 
 /**
@@ -18,10 +19,18 @@ final class VectorCopier {
     private static final java.lang.reflect.Field DATA = field("data");
     private static final java.lang.reflect.Field VALIDITY = field("validity");
 
-    /** A text is its length in four bytes, and then either so many bytes of its own, or a pointer. */
+    /** A text is its length in four bytes, and then either so many bytes of its own, or four and a pointer. */
     private static final int INLINE_BYTES = 12;
 
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** At n + 4, the mask that keeps the first n bytes of a word. */
+    private static final long[] FIRST_BYTES = IntStream.rangeClosed(-Integer.BYTES, INLINE_BYTES)
+            .mapToLong(count -> count <= 0 ? 0 : count >= Long.BYTES ? -1 : (1L << count * Byte.SIZE) - 1)
+            .toArray();
+
     private long[] texts = {};
+    private int[] longRows = {};
 
     private static java.lang.reflect.Field field(String name) {
         try {
@@ -81,34 +90,28 @@ final class VectorCopier {
     /** DuckDB must own the long texts. They go to its first rows in one call, and their pointers then to their own. */
     private void copyTexts(Vector from, int rows, DuckDBWritableVector to) {
         byte[] bytes = from.bytes();
-        List<byte[]> longTexts = new ArrayList<>();
-        for (int row = 0; row < rows; row++) {
-            if (from.start(row + 1) - from.start(row) > INLINE_BYTES) {
-                longTexts.add(Arrays.copyOfRange(bytes, from.start(row), from.start(row + 1)));
-            }
+        if (longRows.length < rows) {
+            texts = new long[2 * rows];
+            longRows = new int[rows];
         }
-        to.setStringUtf8Batch(0, longTexts.toArray(new byte[0][]));
-        LongBuffer memory = memory(DATA, to).asLongBuffer();
-        ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        texts = texts.length < 2 * rows ? new long[2 * rows] : texts;
-        for (int row = 0, pointer = 0; row < rows; row++) {
+        int longCount = 0;
+        for (int row = 0; row < rows; row++) {
             int start = from.start(row);
             int length = from.start(row + 1) - start;
-            if (length > INLINE_BYTES) {
-                texts[2 * row] = memory.get(pointer++);
-                texts[2 * row + 1] = memory.get(pointer++);
-            } else {
-                texts[2 * row] = length | first(length, words.getLong(start)) << Integer.SIZE;
-                texts[2 * row + 1] = first(length - Integer.BYTES, words.getLong(start + Integer.BYTES));
-            }
+            int inline = Math.min(length, INLINE_BYTES);
+            texts[2 * row] =
+                    length | ((long) WORDS.get(bytes, start) & FIRST_BYTES[inline + Integer.BYTES]) << Integer.SIZE;
+            texts[2 * row + 1] = (long) WORDS.get(bytes, start + Integer.BYTES) & FIRST_BYTES[inline];
+            longRows[longCount] = row;
+            longCount += (INLINE_BYTES - length) >>> 31;
+        }
+        byte[][] longTexts = new byte[longCount][];
+        Arrays.setAll(longTexts, i -> Arrays.copyOfRange(bytes, from.start(longRows[i]), from.start(longRows[i] + 1)));
+        to.setStringUtf8Batch(0, longTexts);
+        LongBuffer memory = memory(DATA, to).asLongBuffer();
+        for (int i = 0; i < longCount; i++) {
+            texts[2 * longRows[i] + 1] = memory.get(2 * i + 1);
         }
         memory.put(0, texts, 0, 2 * rows);
-    }
-
-    /** The word with zeros after so many bytes. */
-    private static long first(int count, long word) {
-        int bits = Math.max(0, Math.min(Long.BYTES, count)) * Byte.SIZE / 2;
-        // In two steps, since Java does not shift by a word's whole width.
-        return word & ~(-1L << bits << bits);
     }
 }

@@ -4,7 +4,10 @@ import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,6 +30,8 @@ public final class Vector {
 
     /** So many bytes follow the last text, so that it can be read and written past its end. */
     private static final int PADDING = 16;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     public enum Storage {
         /** In {@link #numbers}: 0 or 1, an integer, a decimal's digits, days or microseconds since 1970, a float's bits. */
@@ -127,10 +132,9 @@ public final class Vector {
         nulls[row] = false;
         starts[row + 1] = at + to - from;
         if (inBytes && to - from <= PADDING && from + PADDING <= text.length) {
-            // A loop of one length for all short texts has no end to mispredict.
-            for (int i = 0; i < PADDING; i++) {
-                utf8[at + i] = (byte) text[from + i];
-            }
+            // Taking as many for all short texts leaves no end of a loop to mispredict.
+            WORDS.set(utf8, at, word(text, from));
+            WORDS.set(utf8, at + Long.BYTES, word(text, from + Long.BYTES));
             return true;
         }
         int all = 0;
@@ -139,6 +143,12 @@ public final class Vector {
             all |= text[from + i];
         }
         return inBytes || all < 0x80;
+    }
+
+    private static long word(char[] bytes, int at) {
+        long high = bytes[at + 7] << 24 | bytes[at + 6] << 16 | bytes[at + 5] << 8 | bytes[at + 4];
+        return high << 32
+                | Integer.toUnsignedLong(bytes[at + 3] << 24 | bytes[at + 2] << 16 | bytes[at + 1] << 8 | bytes[at]);
     }
 
     private byte[] room(int size) {

@@ -34,9 +34,35 @@ final class ColumnReader implements FieldSink {
     private final Spelling spelling;
     private final JsonValues json;
 
+    /** Which of the quick ways of reading fits the type. */
+    private enum Shape {
+        STRING,
+        LIMITED_TEXT,
+        DOUBLE,
+        OTHER_NUMBER,
+        DATE,
+        TIMESTAMP,
+        NONE;
+
+        static Shape of(Type type) {
+            if (Vector.Storage.of(type) == Vector.Storage.OBJECT) {
+                return NONE;
+            }
+            return switch (type.kind()) {
+                case STRING -> STRING;
+                case VARCHAR, FIXED_CHAR -> LIMITED_TEXT;
+                case FP64 -> DOUBLE;
+                case DATE -> DATE;
+                case TIMESTAMP, TIMESTAMP_TZ -> TIMESTAMP;
+                default -> type.kind().isNumeric() ? OTHER_NUMBER : NONE;
+            };
+        }
+    }
+
     /** The most that an exact number's digits may come to. */
     private final long most;
 
+    private final Shape shape;
     private char mark;
 
     /** Whether only the table's other values can tell what 1.200 is. */
@@ -52,6 +78,7 @@ final class ColumnReader implements FieldSink {
         this.table = table;
         spelling = table.spelling(file);
         json = new JsonValues(type);
+        shape = Shape.of(type);
         mark = Objects.requireNonNullElse(spelling.decimalMark(), '.');
         TextLayout.Delimited layout = file.delimited();
         markInDoubt = spelling.decimalMark() == null
@@ -101,17 +128,15 @@ final class ColumnReader implements FieldSink {
 
     /** What {@code Conversions.parse} gives for the usual spellings, without making objects. False for the others. */
     private boolean readUsual(int row, char[] text, int from, int to) {
-        Kind kind = type.kind();
-        if (vector.storage() == Vector.Storage.TEXT) {
-            return (kind == Kind.STRING || to - from <= type.length())
-                    && vector.setText(row, text, from, to, spelling.inBytes());
+        if (shape == Shape.STRING || (shape == Shape.LIMITED_TEXT && to - from <= type.length())) {
+            return vector.setText(row, text, from, to, spelling.inBytes());
         }
-        if (vector.storage() != Vector.Storage.NUMBER || kind == Kind.BOOLEAN || from == to) {
+        if (shape == Shape.LIMITED_TEXT || shape == Shape.NONE || from == to) {
             return false;
         }
-        long number = kind == Kind.DATE
+        long number = shape == Shape.DATE
                 ? IsoText.day(text, from, to)
-                : kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_TZ ? micros(text, from, to) : number(text, from, to);
+                : shape == Shape.TIMESTAMP ? micros(text, from, to) : number(text, from, to);
         vector.setNumber(row, number);
         return number != IsoText.OTHER;
     }
@@ -122,7 +147,9 @@ final class ColumnReader implements FieldSink {
     }
 
     private long number(char[] text, int from, int to) {
-        int start = text[from] == '-' ? from + 1 : from;
+        // Signs come in no order, so this is 1 for a minus without a branch on it.
+        int minus = ((text[from] ^ '-') - 1) >>> 31;
+        int start = from + minus;
         int point = -1;
         long digits = 0;
         for (int at = start; at < to; at++) {
@@ -140,10 +167,9 @@ final class ColumnReader implements FieldSink {
         if (count == 0 || (scale == 3 && markInDoubt)) {
             return IsoText.OTHER;
         }
-        if (type.is(Kind.FP64) && count <= FLOAT_DIGITS) {
+        if (shape == Shape.DOUBLE && count <= FLOAT_DIGITS) {
             // Both are exact, so the quotient is the nearest float.
-            double size = digits / (double) TENS[scale];
-            return Double.doubleToRawLongBits(start > from ? -size : size);
+            return Double.doubleToRawLongBits(digits / (double) TENS[scale]) | (long) minus << 63;
         }
         if (type.kind().isFloat()) {
             // So few digits cannot leave a float's range.
@@ -157,7 +183,7 @@ final class ColumnReader implements FieldSink {
         if (zeros < 0 || count + zeros > LONG_DIGITS || digits * TENS[zeros] > most) {
             return IsoText.OTHER;
         }
-        return (start > from ? -digits : digits) * TENS[zeros];
+        return (1 - 2 * minus) * digits * TENS[zeros];
     }
 
     private String plain(String text) {

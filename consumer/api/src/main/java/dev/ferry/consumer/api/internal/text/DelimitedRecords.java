@@ -29,10 +29,14 @@ final class DelimitedRecords extends FieldHandler implements Records {
     private final char[][] nullTexts;
     private final boolean emptyIsNull;
     private final boolean spaced;
+
+    /** By a field's first byte, whether it may be null or blank, or have to be trimmed. */
+    private final boolean[] needsALook = new boolean[256];
+
     private final Iterator<FieldHandler> parsed;
     private int row;
     private int fields;
-    private int filled;
+    private int empty;
     private boolean startsBlank;
     private boolean startsWithNullMark;
     private long line;
@@ -51,6 +55,11 @@ final class DelimitedRecords extends FieldHandler implements Records {
                 .filter(text -> !text.isEmpty())
                 .map(text -> Utf8.asBytes(text).toCharArray())
                 .toArray(char[][]::new);
+        Arrays.fill(needsALook, spaced);
+        needsALook[' '] = needsALook['\t'] = needsALook[NULL_MARK[0]] = true;
+        for (char[] nullText : nullTexts) {
+            needsALook[nullText[0]] = true;
+        }
         parsed = parse(text(), Utf8.asBytes(layout.delimiter()), layout.quote(), layout.spaced());
     }
 
@@ -86,29 +95,40 @@ final class DelimitedRecords extends FieldHandler implements Records {
     protected void beginRecord(long startingLineNumber) {
         line = startingLineNumber;
         fields = 0;
-        filled = 0;
-        startsBlank = true;
+        empty = 0;
+        startsBlank = false;
         startsWithNullMark = false;
-        failure = null;
     }
 
     @Override
     protected void addField(char[] text, int offset, int length, boolean quoted) {
         int index = fields++;
-        int from = offset;
-        int to = offset + length;
+        FieldSink sink = index < sinks.length ? sinks[index] : null;
+        if (length == 0 || needsALook[text[offset] & 0xFF]) {
+            addOddField(index, sink, text, offset, offset + length, quoted);
+        } else if (sink != null) {
+            try {
+                sink.value(row, text, offset, offset + length, quoted);
+            } catch (Misfit | FerryException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+    }
+
+    private void addOddField(int index, @Nullable FieldSink sink, char[] text, int start, int end, boolean quoted) {
+        int from = start;
+        int to = end;
         if (spaced && !quoted) {
             from = afterBlanks(text, from, to);
             while (to > from && text[to - 1] <= ' ') {
                 to--;
             }
         }
-        filled += quoted || from < to ? 1 : 0;
+        empty += quoted || from < to ? 0 : 1;
         if (index == 0) {
             startsBlank = afterBlanks(text, from, to) == to;
             startsWithNullMark = !quoted && is(NULL_MARK, text, from, to);
         }
-        FieldSink sink = index < sinks.length ? sinks[index] : null;
         if (sink != null && (index > 0 || !startsWithNullMark)) {
             give(sink, text, from, to, quoted);
         }
@@ -144,8 +164,7 @@ final class DelimitedRecords extends FieldHandler implements Records {
     }
 
     private static boolean is(char[] word, char[] text, int from, int to) {
-        // The first character tells more predictably than the length.
-        return from < to && text[from] == word[0] && Arrays.equals(text, from, to, word, 0, word.length);
+        return Arrays.equals(text, from, to, word, 0, word.length);
     }
 
     @Override
@@ -153,11 +172,12 @@ final class DelimitedRecords extends FieldHandler implements Records {
         row = batchRow;
         while (advance()) {
             boolean isNoRow =
-                    sinks.length != 1 && ((fields == 1 && startsBlank) || (filled == 0 && layout.skipsEmptyRows()));
+                    sinks.length != 1 && ((fields == 1 && startsBlank) || (empty == fields && layout.skipsEmptyRows()));
             if (!isNoRow) {
                 finishRow();
                 return true;
             }
+            failure = null;
         }
         return false;
     }
@@ -174,7 +194,7 @@ final class DelimitedRecords extends FieldHandler implements Records {
         FieldSink first = sinks[0];
         if (startsWithNullMark && first != null) {
             // That is how Ferry writes a row of nulls, whatever else is said to be null.
-            if (filled == 1 && fields > 1 && emptyIsNull) {
+            if (empty == fields - 1 && fields > 1 && emptyIsNull) {
                 first.none(row);
             } else {
                 give(first, NULL_MARK, 0, NULL_MARK.length, false);
