@@ -124,6 +124,7 @@
                 <include>MarketTest</include>
                 <include>WorkloadsTest</include>
                 <include>SavedFilesTest</include>
+                <include>dev.ferry.tests.tables.*Test</include>
                 <include>Spark*IT</include>
               </includes>
               <systemPropertyVariables>

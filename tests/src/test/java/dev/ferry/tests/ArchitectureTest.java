@@ -2,10 +2,14 @@ package dev.ferry.tests;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +65,77 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("plans", "api", "arrow")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
+                .check(FERRY);
+    }
+
+    @Test
+    void noPackageDependsOnItselfThroughOthers() {
+        SlicesRuleDefinition.slices()
+                .matching("dev.ferry.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(FERRY);
+    }
+
+    /** A package that is added here is promised to users, or to those who write an engine or a source. */
+    @Test
+    void onlyThesePackagesArePublic() {
+        assertThat(FERRY.stream()
+                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(type -> type.getPackageName().substring("dev.ferry.".length()))
+                        .filter(name -> !name.matches("cli(\\..*)?|.*\\.internal(\\..*)?"))
+                        .distinct())
+                .containsExactlyInAnyOrder(
+                        "plans",
+                        "plans.catalog",
+                        "plans.model",
+                        "plans.read",
+                        "plans.types",
+                        "plans.write",
+                        "producer",
+                        "isthmus.sql",
+                        "isthmus.rel",
+                        "consumer.api",
+                        "consumer.api.code",
+                        "consumer.api.spi",
+                        "consumer.api.table",
+                        "consumer.sql",
+                        "consumer.duckdb",
+                        "consumer.calcite",
+                        "consumer.arrow",
+                        "consumer.flight");
+    }
+
+    /** Only a row's values, whose classes their types name, are objects. */
+    @Test
+    void theInterfacesOfEnginesAndSourcesPassNoBareObject() {
+        assertThat(FERRY.stream()
+                        .filter(type -> type.getPackageName().matches(".*\\.api\\.(spi|table)")
+                                && (type.isInterface() || type.isRecord()))
+                        .flatMap(type -> type.getMethods().stream())
+                        .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC)
+                                && !method.getName().equals("equals"))
+                        .filter(method -> Stream.concat(
+                                        Stream.of(method.getReturnType()), method.getParameterTypes().stream())
+                                .anyMatch(type -> type.getName().equals(Object.class.getName())))
+                        .map(method -> method.getOwner().getSimpleName() + "." + method.getName()))
+                .containsExactly("BoundFunction.call");
+    }
+
+    @Test
+    void enginesKnowNoSourceOfTables() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.ferry.consumer.sql..", "dev.ferry.consumer.duckdb..", "dev.ferry.consumer.calcite..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..api.table",
+                        "..api.internal.tables",
+                        "..api.internal.text",
+                        "..api.internal.schema",
+                        "..api.internal.parquet")
                 .check(FERRY);
     }
 

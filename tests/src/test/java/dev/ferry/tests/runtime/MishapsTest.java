@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.cli.Ferry;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
+import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Type;
 import dev.ferry.producer.Frame;
 import dev.ferry.tests.flight.FerryProcess;
@@ -50,6 +52,30 @@ class MishapsTest {
 
     @TempDir
     Path temporary;
+
+    @Test
+    void twoProcessesThatInsertBothKeepTheirRows() throws Exception {
+        Frame rows = Frame.range(500_000);
+        Root replace = Workloads.replacing("t", rows);
+        assertThat(run(PLAIN, "run", plan(Plan.of(replace)), "--allow-write", out)
+                        .exit())
+                .isZero();
+        Path insert = plan(Plan.of(new Rel.Write(
+                new Source.Table(List.of("t")),
+                replace.schema(),
+                Rel.Write.Operation.INSERT,
+                Rel.Write.IfExists.ERROR,
+                false,
+                root(Frame.range(1)).input())));
+        Object[] command = {"run", insert, insert, insert, insert, insert, "--allow-write", out};
+        try (FerryProcess other = start(PLAIN, command)) {
+            assertThat(run(PLAIN, command).exit()).isZero();
+            assertThat(other.end().exit()).isZero();
+        }
+        assertThat(run(PLAIN, "sql", "SELECT count(*) FROM t", "--data", out).out())
+                .contains("500010");
+        assertThat(Workloads.contents(out)).containsExactly("t.parquet");
+    }
 
     @Test
     void sortsAndJoinsMoreThanFitsInMemory() throws Exception {

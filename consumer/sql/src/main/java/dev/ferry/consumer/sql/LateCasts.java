@@ -1,6 +1,7 @@
 package dev.ferry.consumer.sql;
 
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Walk;
 import java.util.ArrayList;
@@ -43,29 +44,63 @@ final class LateCasts {
         return condition.has(Sql.Trait.CASTS)
                 && Stream.of(Sql.Trait.OUTER, Sql.Trait.SUBQUERY, Sql.Trait.AGGREGATE)
                         .noneMatch(condition::has)
-                && !(input.from.size() > 1
-                        && Calls.isEquality(term)
-                        && term.children().stream()
-                                .allMatch(side -> !columns(side).isEmpty()));
+                && !(input.from.size() > 1 && pairsColumns(term));
+    }
+
+    /** The conditions that pair a join's rows, and the place of its first column among those that they read. */
+    record Pairing(List<Expr> conditions, int offset) {}
+
+    /** Notes the filter's equalities for the cross products under it, which the engine joins by them. */
+    static void notePairings(Statement statement, Rel.Filter filter) {
+        List<Expr> equalities = Calls.terms(filter.condition(), "and").stream()
+                .filter(LateCasts::pairsColumns)
+                .toList();
+        note(statement, filter.input(), new Pairing(equalities, 0));
+    }
+
+    private static void note(Statement statement, Rel relation, Pairing pairing) {
+        if (relation instanceof Rel.Join join && isCross(join)) {
+            statement.pairings.put(join, pairing);
+            note(statement, join.left(), pairing);
+            note(
+                    statement,
+                    join.right(),
+                    new Pairing(
+                            pairing.conditions,
+                            pairing.offset + join.left().schema().size()));
+        }
+    }
+
+    private static boolean isCross(Rel relation) {
+        return relation instanceof Rel.Join join
+                && join.type() == JoinType.INNER
+                && join.condition().equals(Expr.Literal.TRUE);
+    }
+
+    private static boolean pairsColumns(Expr term) {
+        return Calls.isEquality(term)
+                && term.children().stream().allMatch(side -> !columns(side).isEmpty());
     }
 
     /** Whether the join's condition casts values of one input, whose rows must then be settled before it. */
     static boolean needsFence(Select input, Rel.Join join, boolean left) {
-        int width = join.left().schema().size();
-        IntPredicate isOwn = column -> (column < width) == left;
-        boolean casts = Walk.expressions(join.expressions()).stream()
+        Rel side = left ? join.left() : join.right();
+        Pairing pairing = input.statement.pairings.getOrDefault(join, new Pairing(join.expressions(), 0));
+        int first = pairing.offset + (left ? 0 : join.left().schema().size());
+        IntPredicate isOwn =
+                column -> column >= first && column < first + side.schema().size();
+        boolean casts = Walk.expressions(pairing.conditions).stream()
                 .anyMatch(expr -> expr instanceof Expr.Column column
                         ? isOwn.test(column.index())
-                                && input.columns
-                                        .get(column.index() - (left ? 0 : width))
-                                        .has(Sql.Trait.CASTS)
+                                && input.columns.get(column.index() - first).has(Sql.Trait.CASTS)
                         : expr instanceof Expr.Cast cast
                                 && Calls.rejectsValues(cast)
                                 && columns(cast).stream().anyMatch(isOwn::test));
         return casts
                 && input.statement.dialect.pinned(Sql.atom("TRUE")).isPresent()
                 && join.lateral() == null
-                && dropsRows(left ? join.left() : join.right());
+                && !isCross(side)
+                && dropsRows(side);
     }
 
     private static List<Integer> columns(Expr expr) {

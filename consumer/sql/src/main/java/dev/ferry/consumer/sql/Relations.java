@@ -132,6 +132,7 @@ final class Relations implements Rel.Visitor<Select> {
 
     @Override
     public Select filter(Rel.Filter filter) {
+        LateCasts.notePairings(statement, filter);
         Select select = select(filter.input());
         if (select.windowed || select.limit != null) {
             select = select.wrap();

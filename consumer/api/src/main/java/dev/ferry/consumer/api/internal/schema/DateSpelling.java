@@ -49,7 +49,7 @@ public final class DateSpelling {
     }
 
     /** Whether it looks like a date but for its year, of which neither the place nor the century is certain. */
-    static boolean hasShortYear(String text) {
+    public static boolean hasShortYear(String text) {
         return SHORT_YEAR.matcher(text).matches();
     }
 

@@ -215,7 +215,9 @@ final class ColumnReader implements FieldSink {
         if (text.length() == "yyyyMMdd".length() && text.matches("(19|20)\\d+")) {
             return text.replaceFirst("(....)(..)", "$1-$2-");
         }
-        if (dayFirst == null && (!Objects.equals(DateSpelling.plain(text, true), DateSpelling.plain(text, false)))) {
+        if (dayFirst == null
+                && (DateSpelling.hasShortYear(text)
+                        || !Objects.equals(DateSpelling.plain(text, true), DateSpelling.plain(text, false)))) {
             dayFirst = table.meaning().isDayFirst(column.name(), others());
         }
         return Objects.requireNonNullElse(DateSpelling.plain(text, Boolean.TRUE.equals(dayFirst)), text);
