@@ -1,7 +1,6 @@
 package dev.ferry.consumer.api.spi;
 
 import dev.ferry.plans.types.Schema;
-import java.io.Reader;
 import java.util.function.Function;
 
 /** Gathers rows into batches. */

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -100,7 +101,7 @@ public final class FolderLocks implements AutoCloseable {
             file = FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
             locked = file.tryLock() != null && before.equals(FileVersion.of(path));
         } catch (NoSuchFileException | FileAlreadyExistsException meanwhile) {
-            if (!Files.isDirectory(path.getParent()) || Files.isSymbolicLink(path)) {
+            if (!Files.isDirectory(Objects.requireNonNull(path.getParent())) || Files.isSymbolicLink(path)) {
                 throw meanwhile;
             }
         } finally {
