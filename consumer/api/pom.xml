@@ -37,6 +37,12 @@
       <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
+      <!-- The JDK's gzip reader stops without a word at a damaged member. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
       <!-- Zstandard in pure Java. -->
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>

@@ -4,7 +4,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import org.jspecify.annotations.Nullable;
 
-/** The layout of delimited text. Its columns are taken by position, whatever a header calls them. */
+/** The layout of delimited text. Its columns are taken by position, unless a header has all their names. */
 public final class Csv {
     /** Commas, double quotes and one header line. An empty value is null. */
     public static final Csv DEFAULT = new Csv(",", "\"", 1, "");

@@ -7,6 +7,9 @@ import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.validate.Validation;
 import dev.ferry.consumer.api.internal.validate.Verdict;
+import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.table.Request;
+import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
@@ -17,6 +20,7 @@ import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.producer.Frame;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -55,6 +59,33 @@ class ValidationTest {
         assertThat(verdict(TABLE, List.of(List.of(1, 0.300001), ROWS.get(1), ROWS.get(2)))
                         .outcome())
                 .isEqualTo(Verdict.Outcome.DIFFER);
+    }
+
+    @Test
+    void equalValuesMustAlsoHaveThePlansType() {
+        Schema money = Schema.of(new Field("price", Type.decimal(5, 2)));
+        Table careless = new Table() {
+            @Override
+            public Schema schema() {
+                return money;
+            }
+
+            @Override
+            public Input scan(Request request) {
+                return new Input.Rows(request.label(), money, List.of(List.of(new BigDecimal("1.5"))));
+            }
+        };
+        try (Session first = Session.builder()
+                        .table("t", money, List.of(List.of(new BigDecimal("1.50"))))
+                        .open();
+                Session second =
+                        Session.builder().engine("calcite").table("t", careless).open()) {
+            assertThat(Validation.run(Frame.table("t", money).toPlan(), Map.of(), first, second)
+                            .verdicts()
+                            .get(0)
+                            .examples())
+                    .containsExactly("on calcite, column price is decimal<5,2> but has the BigDecimal 1.5");
+        }
     }
 
     @Test

@@ -54,7 +54,7 @@ final class Scope {
         if (found.isEmpty()) {
             throw FerryException.invalid(
                     table.isEmpty()
-                            ? "* needs a FROM clause"
+                            ? "* needs a FROM clause that has columns"
                             : "there is no table " + String.join(".", table) + " in FROM");
         }
         return found;

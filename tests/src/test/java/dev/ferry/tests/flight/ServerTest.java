@@ -109,6 +109,21 @@ class ServerTest {
     }
 
     @Test
+    void readsAFileThatIsReplacedBeforeTheRowsAreFetchedAsItThenIs() throws Exception {
+        Path file = Files.writeString(data.resolve("prices.csv"), "id,price\n1,2\n");
+        try {
+            FlightInfo moved = client.sql.execute("SELECT price FROM prices");
+            FlightInfo retyped = client.sql.execute("SELECT price FROM prices");
+            Files.writeString(file, "price,id\n70,1\n");
+            assertThat(client.rows(moved)).containsExactly("70");
+            Files.writeString(file, "price\n2.6\n");
+            assertThat(failure(() -> client.rows(retyped)).getMessage()).contains("2.6");
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    @Test
     void splitsLargeBatchesWithoutChangingThem() throws Exception {
         String text = "x".repeat(300);
         Frame wide = Shop.COUNTING

@@ -28,6 +28,7 @@ class DroppedRowsTest extends OnEachEngine {
                 "SELECT x FROM (SELECT v FROM t JOIN u USING (k)) s JOIN w ON CAST(v AS INT) = x WHERE x > 5",
                 "SELECT x FROM w JOIN (SELECT CAST(v AS INT) AS y FROM t JOIN u USING (k)) s ON y = x WHERE x > 5",
                 "SELECT x FROM w, (SELECT CAST(v AS INT) AS y FROM t JOIN u USING (k)) s WHERE y = x AND x > 5",
+                "SELECT t.n FROM t JOIN u USING (k) WHERE CAST(v AS INT) = n AND n > 5",
                 "SELECT x FROM u, w, (SELECT v FROM t JOIN u USING (k)) s WHERE CAST(v AS INT) = x AND u.k = 'a'",
                 "SELECT y FROM (SELECT CAST(v AS INT) AS y FROM t JOIN u USING (k) UNION ALL SELECT 0) s WHERE y > 5",
                 "SELECT y FROM (SELECT CAST(v AS INT) AS y FROM t JOIN u USING (k) GROUP BY 1) s WHERE y > 5",
@@ -35,11 +36,31 @@ class DroppedRowsTest extends OnEachEngine {
                 "SELECT x FROM w WHERE EXISTS (SELECT 1 FROM (SELECT CAST(v AS INT) AS y FROM t JOIN u USING (k)) s WHERE y = x)"
             })
     void givesTheRowsThatAreLeft(String query) {
-        assertThat(data.sql(query))
-                .satisfiesAnyOf(
-                        rows -> assertThat(rows).isEqualTo("[[20]]"),
-                        // Spark orders conditions as it likes, so there the query may fail.
-                        refusal -> assertThat(engine + " " + refusal).startsWith("spark " + Folder.REFUSED));
+        assertGives(query, "[[20]]");
+    }
+
+    /** The sizes decide in which order DuckDB would join. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM p JOIN q ON p.id = q.id WHERE CAST(v AS INT) = m AND m = 20",
+                "SELECT count(*) FROM p JOIN q ON p.id = q.id WHERE CAST(v AS INT) = p.id AND m IN (20, 21)",
+                "SELECT count(*) FROM p JOIN q ON p.id = q.id WHERE CAST(v AS INT) IN (SELECT x FROM w)",
+                "SELECT count(*) FROM (SELECT * FROM p WHERE id IN (SELECT id FROM q)) s WHERE CAST(v AS INT) IN (SELECT x FROM w)",
+                "SELECT count(*) FROM w WHERE EXISTS (SELECT 1 FROM (SELECT v FROM p JOIN q USING (id)) s WHERE CAST(v AS INT) = x)"
+            })
+    void holdsForLargerTables(String query) throws Exception {
+        data.parquet("p.parquet", "SELECT range AS id, if(range % 2 = 0, range::TEXT, 'abc') AS v FROM range(5000)");
+        data.parquet("q.parquet", "SELECT 2 * range AS id, 2 * range AS m FROM range(5000)");
+        assertGives(query, "[[1]]");
+    }
+
+    private void assertGives(String query, String rows) {
+        String outcome = data.sql(query);
+        // Spark orders conditions as it likes, so there the query may fail.
+        if (!engine.equals("spark") || !outcome.startsWith(Folder.REFUSED)) {
+            assertThat(outcome).isEqualTo(rows);
+        }
     }
 
     @Test

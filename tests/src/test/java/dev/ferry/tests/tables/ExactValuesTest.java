@@ -7,6 +7,7 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.producer.Frame;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values are exact or refused. */
 class ExactValuesTest extends OnEachEngine {
@@ -75,9 +77,9 @@ class ExactValuesTest extends OnEachEngine {
     }
 
     @Test
-    void readsAWideDecimalAsTextOrNotAtAll() throws IOException {
+    void readsAWideDecimalExactlyOrNotAtAll() throws IOException {
         data.write("t.parquet", Folder.sample("wide-decimal"));
-        assertThat(data.schema("t")).isEqualTo("k i64, d string");
+        assertThat(data.schema("t")).isEqualTo("k i64, d decimal<38,2>");
         assertThat(data.sql("SELECT k FROM t")).isEqualTo("[[1]]");
         assertThat(data.sql("SELECT CAST(d AS VARCHAR) FROM t"))
                 .startsWith(engine.equals("calcite") ? "[[12345678901234567.89]]" : Folder.REFUSED);
@@ -118,6 +120,22 @@ class ExactValuesTest extends OnEachEngine {
             assertThat(folder.sql("SELECT count(DISTINCT n) FROM t"))
                     .startsWith(Folder.REFUSED)
                     .containsIgnoringCase("checksum");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "zst"})
+    void noticesACutAtTheStartOfALaterMember(String packing) throws IOException {
+        byte[] first = Folder.packed("a\n1\n", packing);
+        byte[] second = Folder.packed("2\n", packing);
+        for (int kept : new int[] {1, 2, 3, 6, second.length}) {
+            data.write(
+                    "t.csv." + packing,
+                    ByteBuffer.allocate(first.length + kept)
+                            .put(first)
+                            .put(second, 0, kept)
+                            .array());
+            assertThat(data.sql("SELECT sum(a) FROM t")).startsWith(kept < second.length ? Folder.REFUSED : "[[3]]");
         }
     }
 

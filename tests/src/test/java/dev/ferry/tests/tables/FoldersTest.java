@@ -22,6 +22,27 @@ class FoldersTest extends OnEachEngine {
     private static final String ALL = "SELECT * FROM t ORDER BY 1";
 
     @Test
+    void anEmptyPartHasNoRowsAndNotesAreNoRows() throws IOException {
+        data.write("t/1.csv", "a\n1\n");
+        data.write("t/2.csv", "");
+        data.write("t/3.csv.gz", Folder.packed("", "gz"));
+        assertThat(data.sql(ALL)).isEqualTo("[[1]]");
+        data.write("t/schema.json", "{\"fields\":[\"a\"]}");
+        assertThat(data.sql("CREATE TABLE t (a INT)", ALL)).contains(Folder.REFUSED, "schema.json");
+    }
+
+    @Test
+    void readsWhatItInfersOfFoldersNamesAndMixedFormats() throws IOException {
+        data.write("t/d=1%2C200/day=20240113/1.jsonl", "{\"a\":1.234,\"b\":1}\n");
+        data.write("t/d=5.5/day=20240114/1.csv", "a;b\n2;1,5\n");
+        assertThat(data.sql("SELECT a, b, d FROM t ORDER BY 1")).isEqualTo("[[1.234, 1.0, 1,200], [2.0, 1.5, 5.5]]");
+        assertThat(data.sql("CREATE TABLE t (a DOUBLE, \"day\" DATE)", "SELECT min(\"day\") FROM t"))
+                .isEqualTo("[[2024-01-13]]");
+        data.write("t/d=caf%E9/1.csv", "a;b\n2;1,5\n");
+        assertThat(data.sql(ALL)).contains("caf%E9 are not UTF-8");
+    }
+
+    @Test
     void unitesColumnsByName() throws Exception {
         data.parquet("t/1.parquet", "SELECT 1 AS a, {'x': 1} AS s");
         data.parquet("t/2.parquet", "SELECT 2.5 AS A, {'x': 2, 'y': 'z'} AS s, 'x' AS b");

@@ -14,6 +14,7 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import dev.ferry.producer.Frame;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -87,7 +88,7 @@ class NothingLostTest extends OnEachEngine {
     @Test
     void anInsertLeavesTheOtherRowsAsTheyWere() throws IOException {
         Path file = data.write("t.parquet", Folder.sample("wide-decimal"));
-        assertThat(data.outcome(session -> session.run(insert(session.schema("t"), 2L, "1"))))
+        assertThat(data.outcome(session -> session.run(insert(session.schema("t"), 2L, BigDecimal.ONE))))
                 .contains("decimals of more than 38 digits");
         assertThat(file).hasBinaryContent(Folder.sample("wide-decimal"));
 

@@ -47,6 +47,9 @@ class TextFilesTest extends OnEachEngine {
         jsonl ^ {"n":"12","d":"31/01/2024"} / {"N":"7"}           ^ [[12, 2024-01-31], [7, null]]
         jsonl ^ {"a":1,"o":{}} / {"a":"x","o":{"k":[1.5,null]}}   ^ [[1, [null]], [x, [[1.5, null]]]]
         jsonl ^ {"a":{"n":1.10}} / {"a":2}                        ^ [[{"n":1.10}], [2]]
+        csv   ^ p,q / +49.301234560,+4930123456 / +1.5,-1         ^ [[+49.301234560, +4930123456], [+1.5, -1]]
+        csv   ^ t / 2024-01-05 10:00:00 UTC / 2024-01-05 10:00 +0200 ^ [[2024-01-05T10:00:00Z], [2024-01-05T08:00:00Z]]
+        jsonl ^ {"a":{"x":1},"b":""} / {"a":"","b":[2]}           ^ [[[1], null], [null, [2]]]
         ndjson ^ {"a":1}                                          ^ [[1]]
         json  ^ [ / {"a": 1, / "b": 2} / ]                        ^ [[1, 2]]
         """)
@@ -62,6 +65,9 @@ class TextFilesTest extends OnEachEngine {
         name,, / A,1,2 / B,3,4                     ^ --header
         name,, / A,x,y / B,p,q                     ^ --header
         Exported,today, / a,b,c / x,y,z            ^ --header
+        name, / Bob,x / Ann,1                      ^ --header LINE
+        name / Cher / Lee, Jo / Do, Li / A, B / C, D ^ --header LINE
+        name;price, EUR / Ann;1,5 / Bob;2,5        ^ --delimiter
         d / 01/02/2024 / 03/04/2024                ^ may start with the day or the month
         d / 13/02/2024 / 02/13/2024                ^ which no one --date-format fits
         d / 31/01/24                               ^ whose year is unclear
@@ -72,6 +78,20 @@ class TextFilesTest extends OnEachEngine {
         data.write("t.csv", lines(text));
         assertThat(data.sql(ALL)).startsWith(Folder.REFUSED).contains(cause);
         assertThat(data.schema("t")).startsWith(Folder.REFUSED).contains(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '^', textBlock = """
+        name TEXT, city TEXT           ^ name,note / Ann,x / name,city / Bob,y ^ --header LINE
+        name TEXT, city TEXT, zip TEXT ^ name,note / Ann,x / city,zip / Bob,y  ^ --header LINE
+        name TEXT, n INT               ^ apple, / name,3 / of,2                ^ --header LINE
+        sizes TEXT, name DOUBLE        ^ sizes;name / 1,2;1.250 / 3,4;2.375    ^ --decimal-mark
+        sizes TEXT, name DOUBLE        ^ sizes\\tname / 1,2\\t1.250              ^ [[1.25]]
+        """)
+    void doesNotMisreadWhatThePlanDeclares(String columns, String text, String outcome) throws IOException {
+        data.write("t.csv", lines(text));
+        assertThat(data.sql("CREATE TABLE t (" + columns + ")", "SELECT name FROM t"))
+                .contains(outcome);
     }
 
     private static String lines(String text) {
@@ -88,7 +108,7 @@ class TextFilesTest extends OnEachEngine {
     void goesByTheLastRowAsByTheFirst() throws IOException {
         data.write("comma.csv", "n;x\n" + "1.200;3\n".repeat(60) + "950;3,5\n");
         assertThat(data.sql("SELECT sum(n) FROM comma")).isEqualTo("[[72950]]");
-        assertThat(data.sql("CREATE TABLE comma (n DOUBLE, x TEXT)", "SELECT sum(n) FROM comma"))
+        assertThat(data.sql("CREATE TABLE comma (n DOUBLE, x DOUBLE)", "SELECT sum(n) FROM comma"))
                 .isEqualTo("[[72950.0]]");
 
         data.write("marker.csv", "id,v\n" + numbered(40_000, i -> i + "," + i) + "99999,\\N\n");

@@ -19,17 +19,7 @@ import java.util.Map;
 /** What the engine can run, which is what the generator can write. */
 final class Capabilities {
     private static final List<String> RELATIONS = List.of(
-            "read",
-            "virtualTable",
-            "filter",
-            "project",
-            "join",
-            "aggregate",
-            "sort",
-            "fetch",
-            "setOp",
-            "shared",
-            "range");
+            "virtualTable", "filter", "project", "join", "aggregate", "sort", "fetch", "setOp", "shared", "range");
     private static final Scans NO_DATA = new Scans() {
         @Override
         public Scan of(Rel relation) {
@@ -54,6 +44,8 @@ final class Capabilities {
 
     static Support support() {
         List<Support.Feature> features = new ArrayList<>();
+        features.add(new Support.Feature(
+                Support.Category.RELATION, "read", Map.of(), "a Parquet column of decimals past 38 digits"));
         RELATIONS.forEach(name -> features.add(new Support.Feature(Support.Category.RELATION, name)));
         features.add(new Support.Feature(
                 Support.Category.RELATION, "change", Map.of(), "an ALTER that drops or retypes a column"));

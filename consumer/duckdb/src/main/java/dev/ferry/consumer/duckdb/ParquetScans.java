@@ -112,7 +112,9 @@ final class ParquetScans {
         Conversion conversion = Conversion.reading(
                         input.label(),
                         field,
-                        plain ? source.label() : column.type().label())
+                        column.encoding() == Encoding.INT96
+                                ? "int96"
+                                : column.type().label())
                 .lackingFields(input.mayLackFields());
         if (column.encoding() == Encoding.DURATION) {
             Type seconds = Type.intervalDay(9);

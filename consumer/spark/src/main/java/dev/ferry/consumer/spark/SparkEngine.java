@@ -23,7 +23,8 @@ public final class SparkEngine implements Engine {
     private static final Map<String, String> RELATIONS = Map.ofEntries(
             Map.entry(
                     "read",
-                    "a Parquet column of UUIDs, times or intervals; a Parquet file whose name starts with _ or . or has a colon"),
+                    "a Parquet column of UUIDs, times, intervals, decimals past 38 digits or int96 that Spark did not write;"
+                            + " a Parquet file whose name starts with _ or . or has a colon"),
             Map.entry("virtualTable", ""),
             Map.entry("filter", Limits.SUBQUERIES),
             Map.entry("project", "what a filter refuses; " + Limits.FRAMES),

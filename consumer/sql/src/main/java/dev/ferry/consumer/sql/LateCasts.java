@@ -14,17 +14,20 @@ final class LateCasts {
     private LateCasts() {}
 
     /** Adds the filter's conditions to the select of its input. Those that cast get a select of their own above it. */
-    static Select filter(Select input, Rel.Filter filter) {
+    static Select filter(Select rows, Rel.Filter filter) {
+        boolean crosses = hasCross(filter.input());
+        // A subquery, or an outer row, is joined to the rows, so they must be settled before that.
+        boolean settle = !crosses
+                && !rows.grouped
+                && Calls.terms(filter.condition(), "and").stream()
+                        .anyMatch(term -> joinsOtherRows(term) && casts(List.of(term), rows, 0))
+                && canFence(rows, filter.input());
+        Select input = settle ? rows.fenced() : rows;
         Expressions expressions = new Expressions(input.statement, input.columns);
         List<Sql> late = new ArrayList<>();
         for (Expr term : Calls.terms(filter.condition(), "and")) {
             for (Sql condition : expressions.conjuncts(term)) {
-                (canWait(condition, term, input)
-                                        && dropsRows(filter.input())
-                                        && input.statement
-                                                .dialect
-                                                .pinned(condition)
-                                                .isPresent()
+                (!settle && canWait(condition) && !(crosses && pairsColumns(term)) && canFence(input, filter.input())
                                 ? late
                                 : input.grouped ? input.having : input.where)
                         .add(condition);
@@ -39,12 +42,10 @@ final class LateCasts {
         return above.keep(width);
     }
 
-    /** What may join two tables, or a subquery to its outer row, must stay where the engine can see that. */
-    private static boolean canWait(Sql condition, Expr term, Select input) {
+    private static boolean canWait(Sql condition) {
         return condition.has(Sql.Trait.CASTS)
                 && Stream.of(Sql.Trait.OUTER, Sql.Trait.SUBQUERY, Sql.Trait.AGGREGATE)
-                        .noneMatch(condition::has)
-                && !(input.from.size() > 1 && pairsColumns(term));
+                        .noneMatch(condition::has);
     }
 
     /** The conditions that pair a join's rows, and the place of its first column among those that they read. */
@@ -77,6 +78,17 @@ final class LateCasts {
                 && join.condition().equals(Expr.Literal.TRUE);
     }
 
+    private static boolean hasCross(Rel relation) {
+        return isCross(relation)
+                || (!(relation instanceof Rel.Shared)
+                        && relation.inputs().stream().anyMatch(LateCasts::hasCross));
+    }
+
+    private static boolean joinsOtherRows(Expr term) {
+        return Walk.expressions(List.of(term)).stream()
+                .anyMatch(part -> part instanceof Expr.Subquery || part instanceof Expr.OuterColumn);
+    }
+
     private static boolean pairsColumns(Expr term) {
         return Calls.isEquality(term)
                 && term.children().stream().allMatch(side -> !columns(side).isEmpty());
@@ -87,20 +99,26 @@ final class LateCasts {
         Rel side = left ? join.left() : join.right();
         Pairing pairing = input.statement.pairings.getOrDefault(join, new Pairing(join.expressions(), 0));
         int first = pairing.offset + (left ? 0 : join.left().schema().size());
-        IntPredicate isOwn =
-                column -> column >= first && column < first + side.schema().size();
-        boolean casts = Walk.expressions(pairing.conditions).stream()
+        return casts(pairing.conditions, input, first)
+                && join.lateral() == null
+                && !isCross(side)
+                && canFence(input, side);
+    }
+
+    /** Whether the conditions cast a value of the select, whose columns they number from the given one on. */
+    private static boolean casts(List<Expr> conditions, Select input, int first) {
+        IntPredicate isOwn = column -> column >= first && column < first + input.columns.size();
+        return Walk.expressions(conditions).stream()
                 .anyMatch(expr -> expr instanceof Expr.Column column
                         ? isOwn.test(column.index())
                                 && input.columns.get(column.index() - first).has(Sql.Trait.CASTS)
                         : expr instanceof Expr.Cast cast
                                 && Calls.rejectsValues(cast)
                                 && columns(cast).stream().anyMatch(isOwn::test));
-        return casts
-                && input.statement.dialect.pinned(Sql.atom("TRUE")).isPresent()
-                && join.lateral() == null
-                && !isCross(side)
-                && dropsRows(side);
+    }
+
+    private static boolean canFence(Select select, Rel relation) {
+        return select.statement.dialect.pinned(Sql.atom("TRUE")).isPresent() && dropsRows(relation);
     }
 
     private static List<Integer> columns(Expr expr) {

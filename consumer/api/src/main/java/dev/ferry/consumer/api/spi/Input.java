@@ -81,7 +81,7 @@ public sealed interface Input {
             PLAIN,
             /** Timestamps of twelve bytes that may have nanoseconds, at any depth. */
             INT96,
-            /** Decimals of more than 38 digits, at any depth. They count as text. */
+            /** Decimals of more than 38 digits, at any depth, of which the type holds only some. */
             WIDE_DECIMAL,
             /** An {@code interval_day} as a 64-bit count of the units of its precision. */
             DURATION

@@ -179,7 +179,8 @@ final class StoredTypes {
             return Type.decimal(precision, scale);
         }
         encoding = encoding == Encoding.DURATION ? encoding : Encoding.WIDE_DECIMAL;
-        return Type.STRING;
+        // As text they would all fit, but compare wrongly.
+        return Type.decimal(Type.MAX_DECIMAL_PRECISION, Math.min(scale, Type.MAX_DECIMAL_PRECISION / 2));
     }
 
     private static Type integer(int bits, boolean signed) {

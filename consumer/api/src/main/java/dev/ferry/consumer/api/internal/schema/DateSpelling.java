@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Dates as people write them: with the day or the month first, or with the month's English name. */
 public final class DateSpelling {
     private static final String CLOCK =
-            "(?:,? |T)(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?([AP])M)?(Z|[+-][\\d:]+)?";
+            "(?:,? |T)(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:\\h?([AP])M)? ?(Z|UTC|[+-][\\d:]+)?";
     private static final Pattern PARTS = Pattern.compile(
             "(?i)([a-z]{3,9}|\\d{1,4})([-/. ])([a-z]{3,9}|\\d\\d?)(?:\\2|, )(\\d{1,4})(?:" + CLOCK + ")?");
     private static final Pattern SHORT_YEAR = Pattern.compile(
@@ -48,6 +48,13 @@ public final class DateSpelling {
         }
     }
 
+    /** The plain spelling of 20240131, which is a date only where one is expected. Other text stays as it is. */
+    public static String separated(String text) {
+        return text.length() == "yyyyMMdd".length()
+                ? text.replaceFirst("^((?:19|20)\\d\\d)(\\d\\d)(?=\\d\\d)", "$1-$2-")
+                : text;
+    }
+
     /** Whether it looks like a date but for its year, of which neither the place nor the century is certain. */
     public static boolean hasShortYear(String text) {
         return SHORT_YEAR.matcher(text).matches();
@@ -80,6 +87,7 @@ public final class DateSpelling {
             hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % NOON
                     + (parts.group(7).equalsIgnoreCase("P") ? NOON : 0);
         }
-        return "T" + hour + parts.group(6) + Objects.toString(parts.group(8), "");
+        return "T" + hour + parts.group(6)
+                + Objects.toString(parts.group(8), "").replace("UTC", "Z");
     }
 }

@@ -19,8 +19,16 @@ public final class Meaning {
     private boolean hasPoints;
     private boolean hasCommas;
 
-    /** The delimiters are those of the table's files. Only between semicolons is 1,5 surely a number. */
-    public Meaning(String label, List<Evidence> columns, Set<String> delimiters, @Nullable Character givenMark) {
+    /**
+     * The delimiters are those of the table's files. Only between semicolons is 1,5 surely a number, and even there a
+     * column that the plan reads as text can only raise a doubt.
+     */
+    public Meaning(
+            String label,
+            List<Evidence> columns,
+            List<Evidence> readAsText,
+            Set<String> delimiters,
+            @Nullable Character givenMark) {
         this.label = label;
         this.givenMark = Optional.ofNullable(givenMark);
         commasAreMarks = delimiters.equals(Set.of(";"));
@@ -29,6 +37,14 @@ public final class Meaning {
             Sightings values = column.values();
             hasPoints |= isNumber(values) && values.has(Sign.DECIMAL_POINT);
             hasCommas |= isNumber(values) && values.has(Sign.DECIMAL_COMMA);
+        }
+        if (commasAreMarks
+                && !hasCommas
+                && readAsText.stream()
+                        .map(Evidence::values)
+                        .anyMatch(values -> isNumber(values) && values.has(Sign.DECIMAL_COMMA))) {
+            hasPoints = true;
+            hasCommas = true;
         }
     }
 
@@ -62,7 +78,9 @@ public final class Meaning {
     }
 
     private static boolean isCode(Sightings values) {
-        return values.has(Sign.LEADING_ZERO) || (values.has(Sign.CODE) && !values.has(Sign.QUANTITY));
+        return values.has(Sign.LEADING_ZERO)
+                || values.has(Sign.LONG_CODE)
+                || (values.has(Sign.CODE) && !values.has(Sign.QUANTITY));
     }
 
     private static boolean isNumber(Sightings values) {

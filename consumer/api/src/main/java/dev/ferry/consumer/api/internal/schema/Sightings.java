@@ -35,6 +35,8 @@ public final class Sightings {
         /** A float would lose digits of it. */
         PAST_FP64,
         LEADING_ZERO,
+        /** Such as a telephone number, whatever else its column has. */
+        LONG_CODE,
         /** Such as +49 or 12E3, which count as codes unless the column also has a {@link #QUANTITY}. */
         CODE,
         QUANTITY,
@@ -69,6 +71,7 @@ public final class Sightings {
     private static final long DAY_MICROS = Duration.ofDays(1).toNanos() / 1000;
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(nan|inf|infinity)");
     private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d.*");
+    private static final Pattern LONG_CODE = Pattern.compile("\\+(\\d{7,}|\\d{1,3}\\.\\d{8,12})");
     private static final Pattern CODE = Pattern.compile("\\+.*|.*\\h.*|-?\\d+(\\.|E\\d+)|\\d{2,}e\\d+");
 
     private int signs;
@@ -154,7 +157,7 @@ public final class Sightings {
             String value = spelling.text(text, from, to).strip();
             if (!value.isEmpty()
                     && (value.length() > LONGEST_VALUE
-                            || !(addWord(value) || addNumber(value, mark) || addMoment(value, spelling)))) {
+                            || !(addWord(value) || addNumber(value, spelling) || addMoment(value, spelling)))) {
                 saw(Sign.TEXT, value);
             }
         }
@@ -164,6 +167,7 @@ public final class Sightings {
     public void addLiteral(char[] text, int from, int to) {
         add(text, from, to, Spelling.PLAIN);
         saw(Sign.QUANTITY);
+        signs |= has(Sign.POINT_OR_GROUP) ? Sign.FRACTION.bit | Sign.DECIMAL_POINT.bit : 0;
     }
 
     /** A string of JSON, which has other ways to write numbers and booleans. */
@@ -240,11 +244,14 @@ public final class Sightings {
         return isBoolean || isFloat;
     }
 
-    private boolean addNumber(String value, @Nullable Character mark) {
+    private boolean addNumber(String value, Spelling spelling) {
+        Character mark = spelling.decimalMark();
         String underPoint = NumberSpelling.plain(value, Objects.requireNonNullElse(mark, '.'));
         String underComma = mark == null ? NumberSpelling.plain(value, ',') : null;
         String plain = underPoint != null ? underPoint : underComma;
-        if (plain == null || !(parse(plain, Type.FP64) instanceof Double nearest)) {
+        if (plain == null
+                || (spelling.equals(Spelling.PLAIN) && !plain.equals(value))
+                || !(parse(plain, Type.FP64) instanceof Double nearest)) {
             return false;
         }
         boolean point = value.contains(".");
@@ -264,6 +271,7 @@ public final class Sightings {
         signs |= Sign.NUMBER.bit | Sign.NOT_A_YEAR.bit;
         addDigits(number.precision() - number.scale(), number.scale());
         sawIf(plain.startsWith("-") || plain.matches(".*\\.\\d.*"), Sign.QUANTITY);
+        sawIf(LONG_CODE.matcher(value).matches(), Sign.LONG_CODE);
         sawIf(CODE.matcher(value).matches(), Sign.CODE);
         sawIf(LEADING_ZERO.matcher(plain).matches(), Sign.LEADING_ZERO);
         sawIf(number.toBigInteger().bitLength() >= Long.SIZE, Sign.PAST_I64);

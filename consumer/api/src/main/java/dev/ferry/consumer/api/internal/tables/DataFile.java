@@ -43,8 +43,12 @@ public record DataFile(
 
     /** A plus is itself, and so is a percent sign that starts no escape. */
     private static String unescaped(String text) {
-        return URLDecoder.decode(
+        String plain = URLDecoder.decode(
                 text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
+        if (plain.contains("\uFFFD") && !text.matches("(?is).*(\uFFFD|%EF%BF%BD).*")) {
+            throw FerryException.queryFailed("the escapes in the folder name " + text + " are not UTF-8");
+        }
+        return plain;
     }
 
     public DataFile at(Path other) {

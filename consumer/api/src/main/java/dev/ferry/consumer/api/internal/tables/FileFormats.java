@@ -24,7 +24,7 @@ final class FileFormats {
     private static final Pattern EXTENSION = Pattern.compile("(?s).*?(?:\\.([^.]*))??" + PACKED);
     private static final Pattern NO_DATA = Pattern.compile(
             "(?is)(readme|license|notice|changelog)(\\.txt)?|thumbs\\.db|desktop\\.ini|~\\$.*|.*(~|_\\$folder\\$)"
-                    + "|.*\\.(md|rst|html?|pdf|png|jpe?g|svg|crc|md5|sha256|log|sql|ddl|proto|py|ipynb|r|sh|java|ya?ml|toml)");
+                    + "|.*\\.(md|rst|html?|pdf|png|jpe?g|svg|crc|md5|sha256|sql|ddl|proto|py|ipynb|r|sh|java|ya?ml|toml)");
     private static final int MAGIC_BYTES = 16;
     private static final Map<String, String> OTHERS = Map.of(
             "PK\3\4", "a zip archive",
@@ -36,17 +36,20 @@ final class FileFormats {
             "Obj\1", "an Avro file",
             "SQLite format 3", "an SQLite database",
             "%PDF-", "a PDF document");
-    private static final Map<String, String> OTHER_NAMES = Map.of(
-            "xlsx", "an Excel workbook",
-            "xlsm", "an Excel workbook",
-            "xls", "an Excel workbook",
-            "ods", "an OpenDocument spreadsheet",
-            "orc", "an ORC file",
-            "avro", "an Avro file",
-            "xml", "an XML document",
-            "bz2", "compressed with bzip2",
-            "zip", "a zip archive",
-            "duckdb", "a DuckDB database, which --db opens");
+    private static final Map<String, String> OTHER_NAMES = Map.ofEntries(
+            Map.entry("xlsx", "an Excel workbook"),
+            Map.entry("xlsm", "an Excel workbook"),
+            Map.entry("xls", "an Excel workbook"),
+            Map.entry("ods", "an OpenDocument spreadsheet"),
+            Map.entry("orc", "an ORC file"),
+            Map.entry("avro", "an Avro file"),
+            Map.entry("xml", "an XML document"),
+            Map.entry("bz2", "compressed with bzip2"),
+            Map.entry("xz", "compressed with xz"),
+            Map.entry("lz4", "compressed with LZ4"),
+            Map.entry("7z", "a 7-Zip archive"),
+            Map.entry("zip", "a zip archive"),
+            Map.entry("duckdb", "a DuckDB database, which --db opens"));
 
     enum Kind {
         PARQUET,

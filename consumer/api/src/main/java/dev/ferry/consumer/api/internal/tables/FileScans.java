@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.parquet.Footer;
 import dev.ferry.consumer.api.internal.parquet.PageChecksums;
+import dev.ferry.consumer.api.internal.schema.DateSpelling;
 import dev.ferry.consumer.api.internal.text.TextBatches;
 import dev.ferry.consumer.api.internal.text.TextFile;
 import dev.ferry.consumer.api.internal.text.TextTable;
@@ -95,7 +96,9 @@ final class FileScans {
         try {
             return text == null
                     ? null
-                    : Conversions.parse(text, columns.type(column).withNullable(true));
+                    : Conversions.parse(
+                            columns.type(column).is(Kind.DATE) ? DateSpelling.separated(text) : text,
+                            columns.type(column).withNullable(true));
         } catch (IllegalArgumentException e) {
             throw Columns.badValue(
                     request.label() + " (" + file.path() + ")",

@@ -33,17 +33,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table of files: the union by name of their columns, and of those that their folders' names give. */
 final class FileTable implements Table {
+    /** A gzip file holds its own name too. */
+    private static final int EMPTY_PACKED_BYTES = 300;
+
     private final String label;
     private final List<DataFile> files;
     private final Map<Path, FileVersion> versions = new HashMap<>();
     private final TextSettings settings;
     private final int threads;
     private final Deadline deadline;
+
     private @Nullable Inferred inferred;
 
     private record Inferred(Schema schema, List<Members.Column> columns, Meaning meaning) {}
@@ -54,6 +60,7 @@ final class FileTable implements Table {
         this.settings = settings;
         this.threads = threads;
         this.deadline = deadline;
+
         for (DataFile file : files) {
             try {
                 versions.put(file.path(), FileVersion.of(file.path()));
@@ -87,8 +94,10 @@ final class FileTable implements Table {
 
     private synchronized Inferred inferred() {
         if (inferred == null) {
-            List<OpenFile> opened = files.stream().map(file -> open(file, null)).toList();
-            TextTable texts = texts(opened);
+            List<OpenFile> opened =
+                    withContent().stream().map(file -> open(file, null)).toList();
+            checkNoNotes(opened);
+            TextTable texts = texts(opened, Schema.EMPTY);
             Members own = new Members();
             Members ofFolders = new Members();
             for (OpenFile file : opened) {
@@ -148,7 +157,7 @@ final class FileTable implements Table {
     public Input scan(Request request) {
         List<OpenFile> opened = new ArrayList<>();
         Map<DataFile, FerryException> unreadable = new LinkedHashMap<>();
-        for (DataFile file : files) {
+        for (DataFile file : withContent()) {
             deadline.check();
             try {
                 opened.add(open(file, request.declared()));
@@ -160,17 +169,55 @@ final class FileTable implements Table {
                 unreadable.put(file, e);
             }
         }
-        return new FileScans(request, texts(opened)).of(opened, unreadable);
+        checkNoNotes(opened);
+        return new FileScans(request, texts(opened, request.declared())).of(opened, unreadable);
     }
 
-    private TextTable texts(List<OpenFile> opened) {
-        return textTable(opened.stream()
-                .flatMap(file -> file instanceof OpenFile.InText text ? Stream.of(text.text()) : Stream.empty())
-                .toList());
+    /** One object in a {@code .json} file, with keys that the other files lack, is as likely their schema as a row. */
+    private void checkNoNotes(List<OpenFile> opened) {
+        Map<Boolean, List<OpenFile>> isData = opened.stream()
+                .collect(Collectors.partitioningBy(
+                        file -> FileFormats.isData(file.file().path())));
+        Set<String> columns = isData.getOrDefault(true, List.of()).stream()
+                .flatMap(file -> file.names().stream())
+                .collect(Collectors.toSet());
+        for (OpenFile file : isData.getOrDefault(false, List.of())) {
+            if (file instanceof OpenFile.InText text
+                    && file.file().listed()
+                    && !columns.isEmpty()
+                    && !columns.containsAll(file.names())
+                    && text.text().isOneObject()) {
+                throw FerryException.unsupported(
+                        file.file().path() + " may hold a row of " + label
+                                + " or notes on it; call it .jsonl if it is a row, or else move it away or choose the table's files with a glob");
+            }
+        }
     }
 
-    private TextTable textTable(List<TextFile> texts) {
-        return new TextTable(label, texts, settings, threads, deadline);
+    private TextTable texts(List<OpenFile> opened, Schema declared) {
+        return textTable(
+                opened.stream()
+                        .flatMap(file -> file instanceof OpenFile.InText text ? Stream.of(text.text()) : Stream.empty())
+                        .toList(),
+                declared);
+    }
+
+    private TextTable textTable(List<TextFile> texts, Schema declared) {
+        return new TextTable(label, texts, declared, settings, threads, deadline);
+    }
+
+    /** Writers leave a file without even a header for a part that has no rows. */
+    private List<DataFile> withContent() {
+        List<DataFile> kept = files.stream().filter(file -> !isEmptyText(file)).toList();
+        return kept.isEmpty() ? files : kept;
+    }
+
+    private boolean isEmptyText(DataFile file) {
+        FileVersion version = Objects.requireNonNull(versions.get(file.path()));
+        return version.size() <= EMPTY_PACKED_BYTES
+                && FileFormats.extension(file.path()).matches("csv|tsv")
+                && TextBytes.of(version, FileFormats.compression(FileFormats.magic(file.path())), null)
+                        .isEmpty();
     }
 
     /** Opens it for a plan that declares these columns or, for null, to find its own. */
@@ -201,7 +248,7 @@ final class FileTable implements Table {
             HeaderFinder finder = new HeaderFinder(label, bytes, kind == FileFormats.Kind.TABS, settings);
             guess = declared == null ? new HeaderGuess(finder) : null;
             text = guess != null
-                    ? guess.file(one -> textTable(List.of(one)))
+                    ? guess.file(one -> textTable(List.of(one), Schema.EMPTY))
                     : finder.find(stored(file, Objects.requireNonNull(declared)));
         }
         return new OpenFile.InText(file, text, text.firstNames(), guess);

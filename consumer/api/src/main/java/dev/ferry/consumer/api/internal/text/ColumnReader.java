@@ -194,7 +194,7 @@ final class ColumnReader implements FieldSink {
             return text;
         }
         UnaryOperator<String> given = spelling.dates();
-        return given != null ? given.apply(text) : plainDate(text.strip());
+        return given != null ? given.apply(text) : plainDate(DateSpelling.separated(text.strip()));
     }
 
     private String plainNumber(String text) {
@@ -212,9 +212,6 @@ final class ColumnReader implements FieldSink {
     }
 
     private String plainDate(String text) {
-        if (text.length() == "yyyyMMdd".length() && text.matches("(19|20)\\d+")) {
-            return text.replaceFirst("(....)(..)", "$1-$2-");
-        }
         if (dayFirst == null
                 && (DateSpelling.hasShortYear(text)
                         || !Objects.equals(DateSpelling.plain(text, true), DateSpelling.plain(text, false)))) {

@@ -91,6 +91,10 @@ public final class HeaderFinder {
             }
         }
         if (best != null) {
+            if (couldBeARow(best, most, wanted)) {
+                throw FerryException.missingInput(label + " has names of columns on line " + (best.line() + 1)
+                        + ", which may be its header or a row; give --header LINE or --header none");
+            }
             return withHeader(best, wanted);
         }
         List<Row> first = rowsAt(contentLines().get(0));
@@ -156,10 +160,7 @@ public final class HeaderFinder {
         }
         List<Row> steady = rows.stream()
                 .filter(row -> !row.delimiter().equals(String.valueOf(settings.decimalMark())))
-                .filter(row -> IntStream.range(row.line(), Math.min(top.size(), row.line() + TITLE_LINES))
-                        .allMatch(line -> top.line(line).isBlank()
-                                || top.split(line, row.delimiter()).fields().size()
-                                        == row.fields().size()))
+                .filter(this::isSteady)
                 .toList();
         if (steady.size() != 1) {
             throw FerryException.missingInput(label + " has no header, and its delimiter could be "
@@ -171,12 +172,42 @@ public final class HeaderFinder {
         return steady.get(0);
     }
 
+    /** Whether the lines from this row on have as many fields. */
+    boolean isSteady(Row row) {
+        return IntStream.range(row.line(), Math.min(top.size(), row.line() + TITLE_LINES))
+                .allMatch(line -> top.line(line).isBlank()
+                        || top.split(line, row.delimiter()).fields().size()
+                                == row.fields().size());
+    }
+
     private static long matches(Row row, Schema wanted) {
         Names names = new Names(row.names());
         return wanted.names().stream()
                 .filter(name -> !names.find(name.strip()).isEmpty()
                         && !(name.isBlank() && row.quoted().isEmpty()))
                 .count();
+    }
+
+    /** Values can be the same words as names. That is ruled out by a line's types, or by what stands above it. */
+    private boolean couldBeARow(Row header, long matches, Schema wanted) {
+        boolean hasAllNames = matches == wanted.size();
+        if (!hasAllNames && isData(header, wanted)) {
+            return true;
+        }
+        if (matches == 1 || isSetApart(header)) {
+            return false;
+        }
+        return hasAllNames
+                ? IntStream.range(0, header.line())
+                        .mapToObj(line -> top.split(line, header.delimiter()))
+                        .anyMatch(above -> matches(above, wanted) > 0
+                                && above.filled() >= header.filled()
+                                && above.fields().stream().noneMatch(HeaderFinder::looksLikeAValue))
+                : !hasOnlyTitleAbove(header);
+    }
+
+    boolean isSetApart(Row row) {
+        return row.line() > 0 && !contentLines().contains(row.line() - 1);
     }
 
     /** One name alone could be a value, so the lines above it must not look like rows. */

@@ -51,17 +51,30 @@ public final class HeaderGuess {
                 header = first;
             }
         }
+        checkDelimiter(header);
         return finder.withHeader(header, Schema.EMPTY);
+    }
+
+    /** Commas are in names and numbers too, as in {@code name;price, EUR} above {@code Ann;1,5}. */
+    private void checkDelimiter(Row row) {
+        if (row.delimiter().equals(",")
+                && row.quoted().isEmpty()
+                && finder.rowsAt(row.line()).stream()
+                        .anyMatch(other -> !other.delimiter().equals(",")
+                                && other.fields().size() > 1
+                                && finder.isSteady(other))) {
+            throw unclear("can be split at commas or at another delimiter; give --delimiter");
+        }
     }
 
     private boolean hasRows(Row row, Function<TextFile, TextTable> alone) {
         TextFile file = finder.withHeader(row, Schema.EMPTY);
         TextTable table = alone.apply(file);
         try {
-            return table.survey(file).rows() > 0 || isSetApart(row);
+            return table.survey(file).rows() > 0 || finder.isSetApart(row);
         } catch (FerryException malformed) {
             table.deadline().check();
-            if (isSetApart(row)) {
+            if (finder.isSetApart(row)) {
                 throw malformed;
             }
             return false;
@@ -104,10 +117,6 @@ public final class HeaderGuess {
 
     private static String shape(Row row) {
         return row.delimiter() + row.fields().size();
-    }
-
-    private boolean isSetApart(Row row) {
-        return row.line() > 0 && !finder.contentLines().contains(row.line() - 1);
     }
 
     /** Adds the file's columns to a record of the table's, unless its rows leave the header in doubt. */
@@ -171,12 +180,16 @@ public final class HeaderGuess {
                 .toList();
         boolean typed = survey.fields().stream().anyMatch(Meaning::isTyped);
         for (Row title : above) {
+            // A title starts with a capital, or has several words.
             boolean couldBeHeader = title.filled() > 1
-                    ? !(typed && isSetApart(row))
+                            || (title.fields().size() > 1
+                                    && title.fields().get(0).matches("[a-z_]\\w*"))
+                    ? !(typed && finder.isSetApart(row))
                     : !typed
-                            && !isSetApart(row)
+                            && !finder.isSetApart(row)
                             && (title.fields().size() > 1
                                     || survey.rows() <= above.size()
+                                    || row.spaced()
                                     || !row.delimiter().equals(finder.delimiters.get(0)));
             if (couldBeHeader) {
                 throw unclear("could have its header on line " + (title.line() + 1) + " or on line " + (row.line() + 1)

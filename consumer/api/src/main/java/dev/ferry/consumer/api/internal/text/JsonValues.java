@@ -43,6 +43,9 @@ final class JsonValues {
                 throw new IllegalArgumentException(text, e);
             }
         }
+        if (json.hasToken(JsonToken.VALUE_STRING) && json.getText().isBlank()) {
+            return null;
+        }
         if (!json.hasToken(type.is(Kind.LIST) ? JsonToken.START_ARRAY : JsonToken.START_OBJECT)) {
             throw new IllegalArgumentException(text(json));
         }

@@ -38,12 +38,10 @@ record Survey(List<Sightings> fields, Members keys, long rows) {
         }
     }
 
-    static List<String> firstKeys(TextFile json, long rows) {
+    static Survey ofFirst(TextFile json, long rows) {
         try (Chunks chunks =
                 new Chunks(List.of(new Chunks.Slice(json)), file -> Objects.requireNonNull(file.delimited()))) {
-            return share(chunks, json, Spelling.PLAIN, Deadline.NONE, rows).keys.columns().stream()
-                    .map(Members.Column::name)
-                    .toList();
+            return share(chunks, json, Spelling.PLAIN, Deadline.NONE, rows);
         }
     }
 

@@ -5,8 +5,8 @@ import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.plans.FerryException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.FileInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -18,7 +18,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -52,6 +52,14 @@ public record TextBytes(FileVersion version, String compression, String encoding
         }
     }
 
+    public boolean isEmpty() {
+        try (InputStream text = open()) {
+            return text.read() < 0;
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
     /** Whether reading can start anywhere. */
     boolean isSeekable() {
         return compression.equals("none") && encoding.equals(UTF_8);
@@ -80,29 +88,17 @@ public record TextBytes(FileVersion version, String compression, String encoding
         InputStream bytes = new FileInputStream(version.location());
         try {
             return switch (compression) {
-                case "gzip" -> new GZIPInputStream(bytes, BUFFER_BYTES);
-                case "zstd" -> new BufferedInputStream(new Zstandard(bytes));
+                case "gzip" ->
+                    GzipCompressorInputStream.builder()
+                            .setInputStream(new BufferedInputStream(bytes, BUFFER_BYTES))
+                            .setDecompressConcatenated(true)
+                            .get();
+                case "zstd" -> new BufferedInputStream(new ZstdStream(bytes));
                 default -> bytes;
             };
         } catch (IOException e) {
             bytes.close();
             throw e;
-        }
-    }
-
-    /** The library reports damage with unchecked exceptions. */
-    private static final class Zstandard extends FilterInputStream {
-        Zstandard(InputStream bytes) {
-            super(new io.airlift.compress.zstd.ZstdInputStream(bytes));
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            try {
-                return in.read(into, offset, length);
-            } catch (RuntimeException e) {
-                throw new IOException("its Zstandard data cannot be unpacked: " + e.getMessage(), e);
-            }
         }
     }
 
@@ -135,6 +131,9 @@ public record TextBytes(FileVersion version, String compression, String encoding
     }
 
     FerryException unreadable(IOException e) {
+        if (e instanceof EOFException) {
+            return IoErrors.reading(version.path(), new IOException("it is cut short", e));
+        }
         if (!(e instanceof CharacterCodingException)) {
             return IoErrors.reading(version.path(), e);
         }

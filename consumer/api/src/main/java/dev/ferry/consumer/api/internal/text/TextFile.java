@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.text;
 
+import dev.ferry.consumer.api.internal.schema.Members;
 import dev.ferry.consumer.api.spi.TextLayout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,6 +48,14 @@ public record TextFile(
 
     /** The fields of delimited text, or the keys of the first rows of JSON, to which later rows may add. */
     public List<String> firstNames() {
-        return isJson() ? Survey.firstKeys(this, FIRST_ROWS) : names;
+        return isJson()
+                ? Survey.ofFirst(this, FIRST_ROWS).keys().columns().stream()
+                        .map(Members.Column::name)
+                        .toList()
+                : names;
+    }
+
+    public boolean isOneObject() {
+        return isJson() && !startsAnArray(bytes) && Survey.ofFirst(this, 2).rows() == 1;
     }
 }

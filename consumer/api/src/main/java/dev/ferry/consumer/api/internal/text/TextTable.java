@@ -8,11 +8,14 @@ import dev.ferry.consumer.api.internal.schema.Sightings;
 import dev.ferry.consumer.api.internal.schema.Spelling;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.TextLayout;
+import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Names;
+import dev.ferry.plans.types.Schema;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -36,6 +39,7 @@ public final class TextTable implements Serializable {
 
     private final String label;
     private final TextFile[] files;
+    private final String[] textColumns;
     private final TextSettings settings;
     private final int threads;
     private final transient @Nullable Deadline deadline;
@@ -54,9 +58,19 @@ public final class TextTable implements Serializable {
         }
     }
 
-    public TextTable(String label, List<TextFile> files, TextSettings settings, int threads, Deadline deadline) {
+    public TextTable(
+            String label,
+            List<TextFile> files,
+            Schema declared,
+            TextSettings settings,
+            int threads,
+            Deadline deadline) {
         this.label = label;
         this.files = files.toArray(TextFile[]::new);
+        this.textColumns = declared.fields().stream()
+                .filter(field -> field.type().kind().isText())
+                .map(Field::name)
+                .toArray(String[]::new);
         this.settings = settings;
         this.threads = threads;
         this.deadline = deadline;
@@ -120,9 +134,15 @@ public final class TextTable implements Serializable {
     }
 
     public Meaning meaning(List<Members.Column> all) {
+        Names texts = new Names(List.of(textColumns));
+        Map<Boolean, List<Evidence>> isText = all.stream()
+                .collect(Collectors.partitioningBy(
+                        column -> !texts.find(column.name()).isEmpty(),
+                        Collectors.mapping(Members.Column::evidence, Collectors.toList())));
         return new Meaning(
                 label,
-                all.stream().map(Members.Column::evidence).toList(),
+                isText.getOrDefault(false, List.of()),
+                isText.getOrDefault(true, List.of()),
                 Stream.of(files)
                         .flatMap(file -> Stream.ofNullable(file.delimited()))
                         .map(TextLayout.Delimited::delimiter)
