@@ -17,7 +17,6 @@ import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Schema;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ final class CalciteSession implements EngineSession {
 
     @Override
     public Query prepare(Root root, Inputs inputs) {
-        Map<Rel.Read, RowSource> sources = new IdentityHashMap<>();
+        IdentityHashMap<Rel.Read, RowSource> sources = new IdentityHashMap<>();
         Lowering lowering = new Lowering(
                 read -> sources.computeIfAbsent(read, key -> InputRows.of(inputs.of(read), this::stored)), code);
         return new CalciteQuery(lowering.lower(root.input()), root.schema());

@@ -50,6 +50,7 @@ final class BatchFunction
      *
      * @param outputs for each of the columns, the vector of DuckDB's that takes it
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Shared(Batches.Pass pass, int[] columns, int[] outputs) implements DuckDBTableFunctionState {
         @Override
         public void close() {

@@ -13,7 +13,6 @@ import dev.ferry.plans.types.Schema;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,7 +28,7 @@ final class InputScans implements Scans {
     private final FirstRows reading;
     private final boolean shown;
     private final Callbacks callbacks = new Callbacks();
-    private final Map<Rel.Read, Scan> scans = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel.Read, Scan> scans = new IdentityHashMap<>();
 
     InputScans(Database database, ParquetScans parquet, Inputs inputs, FirstRows reading) {
         this(database, parquet, inputs, reading, false);

@@ -26,7 +26,7 @@ final class VectorCopier {
 
     /** At n + 4, the mask that keeps the first n bytes of a word. */
     private static final long[] FIRST_BYTES = IntStream.rangeClosed(-Integer.BYTES, INLINE_BYTES)
-            .mapToLong(count -> count <= 0 ? 0 : count >= Long.BYTES ? -1 : (1L << count * Byte.SIZE) - 1)
+            .mapToLong(count -> count <= 0 ? 0 : count >= Long.BYTES ? -1 : (1L << (count * Byte.SIZE)) - 1)
             .toArray();
 
     private long[] texts = {};

@@ -15,19 +15,22 @@ final class LateCasts {
 
     /** Adds the filter's conditions to the select of its input. Those that cast get a select of their own above it. */
     static Select filter(Select rows, Rel.Filter filter) {
-        boolean crosses = hasCross(filter.input());
+
         // A subquery, or an outer row, is joined to the rows, so they must be settled before that.
-        boolean settle = !crosses
-                && !rows.grouped
+        boolean settle = !rows.grouped
                 && Calls.terms(filter.condition(), "and").stream()
                         .anyMatch(term -> joinsOtherRows(term) && casts(List.of(term), rows, 0))
-                && canFence(rows, filter.input());
+                && canFence(rows, filter.input())
+                && !hasCross(filter.input());
         Select input = settle ? rows.fenced() : rows;
         Expressions expressions = new Expressions(input.statement, input.columns);
         List<Sql> late = new ArrayList<>();
         for (Expr term : Calls.terms(filter.condition(), "and")) {
             for (Sql condition : expressions.conjuncts(term)) {
-                (!settle && canWait(condition) && !(crosses && pairsColumns(term)) && canFence(input, filter.input())
+                (!settle
+                                        && canWait(condition)
+                                        && !(pairsColumns(term) && hasCross(filter.input()))
+                                        && canFence(input, filter.input())
                                 ? late
                                 : input.grouped ? input.having : input.where)
                         .add(condition);

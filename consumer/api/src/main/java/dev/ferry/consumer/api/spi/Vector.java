@@ -146,8 +146,8 @@ public final class Vector {
     }
 
     private static long word(char[] bytes, int at) {
-        long high = bytes[at + 7] << 24 | bytes[at + 6] << 16 | bytes[at + 5] << 8 | bytes[at + 4];
-        return high << 32
+        int high = bytes[at + 7] << 24 | bytes[at + 6] << 16 | bytes[at + 5] << 8 | bytes[at + 4];
+        return (long) high << 32
                 | Integer.toUnsignedLong(bytes[at + 3] << 24 | bytes[at + 2] << 16 | bytes[at + 1] << 8 | bytes[at]);
     }
 

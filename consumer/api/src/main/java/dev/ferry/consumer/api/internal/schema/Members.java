@@ -105,7 +105,7 @@ public final class Members {
     }
 
     public List<Column> columns() {
-        Map<Object, Member> united = new IdentityHashMap<>();
+        IdentityHashMap<Object, Member> united = new IdentityHashMap<>();
         byName.values().stream()
                 .flatMap(List::stream)
                 .sorted(ORDER)

@@ -62,6 +62,7 @@ public final class Sightings {
         SHORT_YEAR,
         QUOTED;
 
+        @SuppressWarnings("EnumOrdinal") // The bits never leave this class.
         final int bit = 1 << ordinal();
     }
 
@@ -293,7 +294,7 @@ public final class Sightings {
         if (value.indexOf(':') > 0 && value.indexOf(':') <= 2 && parse(value, Type.time(9)) instanceof LocalTime time) {
             saw(Sign.TIME);
             saw(value.matches("\\d:\\d\\d") ? Sign.CODE : Sign.QUANTITY);
-            sawIf(time.getNano() % 1000 != 0, Sign.NANOS);
+            sawIf(time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0, Sign.NANOS);
             return true;
         }
         UnaryOperator<String> given = spelling.dates();

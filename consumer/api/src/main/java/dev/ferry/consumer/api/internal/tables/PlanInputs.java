@@ -9,7 +9,6 @@ import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The inputs of some relations: for each read, just the columns and the files that bear on their rows. */
@@ -18,7 +17,7 @@ public final class PlanInputs implements Inputs {
     private final OpenTables tables;
     private final EngineSession engine;
     private final UsedColumns used;
-    private final Map<Rel.Read, Found> found = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel.Read, Found> found = new IdentityHashMap<>();
     private @Nullable ReadFilters filters;
 
     public PlanInputs(List<Rel> tops, OpenTables tables, EngineSession engine) {

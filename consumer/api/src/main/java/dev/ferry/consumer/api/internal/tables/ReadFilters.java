@@ -15,7 +15,6 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** Finds conditions that the rows of each read must meet to bear on a plan's result. */
@@ -23,7 +22,7 @@ final class ReadFilters {
     /** More than these on one path are not followed, which only skips less. */
     private static final int MAX_CONDITIONS = 64;
 
-    private final Map<Rel, List<Expr>> found = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, List<Expr>> found = new IdentityHashMap<>();
 
     ReadFilters(List<Rel> tops) {
         tops.forEach(top -> visit(top, List.of()));

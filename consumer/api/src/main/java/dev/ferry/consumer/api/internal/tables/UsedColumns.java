@@ -16,7 +16,7 @@ import java.util.Objects;
 
 /** Finds the columns of each read that bear on a plan's result. Where it is in doubt, a column counts as used. */
 final class UsedColumns {
-    private final Map<Rel, BitSet> used = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, BitSet> used = new IdentityHashMap<>();
     private final Map<Correlation, BitSet> outer = new HashMap<>();
 
     UsedColumns(List<Rel> tops) {

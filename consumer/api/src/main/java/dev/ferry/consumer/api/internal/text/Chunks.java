@@ -42,6 +42,7 @@ final class Chunks implements AutoCloseable {
      * @param layout how they are quoted; null for JSON
      * @param blankAfterQuote whether a space follows some closing quote
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Chunk(
             Slice slice,
             long offset,

@@ -201,7 +201,7 @@ final class ColumnReader implements FieldSink {
         if (spelling.decimalMark() == null && !askedForMark) {
             String underPoint = NumberSpelling.plain(text, '.');
             String underComma = NumberSpelling.plain(text, ',');
-            if (underComma != null && !underComma.equals(underPoint) && (markInDoubt || !text.equals(underPoint))
+            if ((underComma != null && !underComma.equals(underPoint) && (markInDoubt || !text.equals(underPoint)))
                     || (underPoint != null && underComma == null && !text.contains("."))) {
                 mark = table.meaning().decimalMark(column.name(), others());
                 markInDoubt = false;

@@ -181,9 +181,9 @@ public final class HeaderGuess {
         boolean typed = survey.fields().stream().anyMatch(Meaning::isTyped);
         for (Row title : above) {
             // A title starts with a capital, or has several words.
-            boolean couldBeHeader = title.filled() > 1
-                            || (title.fields().size() > 1
-                                    && title.fields().get(0).matches("[a-z_]\\w*"))
+            boolean hasNames = title.filled() > 1
+                    || (title.fields().size() > 1 && title.fields().get(0).matches("[a-z_]\\w*"));
+            boolean couldBeHeader = hasNames
                     ? !(typed && finder.isSetApart(row))
                     : !typed
                             && !finder.isSetApart(row)

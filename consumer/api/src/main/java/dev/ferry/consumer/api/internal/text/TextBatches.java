@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +59,7 @@ public record TextBatches(
 
     @Override
     public Pass open(int[] wanted) {
-        Map<Chunks.Slice, Piece> bySlice = new IdentityHashMap<>();
+        IdentityHashMap<Chunks.Slice, Piece> bySlice = new IdentityHashMap<>();
         List<Chunks.Slice> slices = pieces.stream().map(Piece::slice).toList();
         IntStream.range(0, slices.size()).forEach(i -> bySlice.put(slices.get(i), pieces.get(i)));
         Chunks chunks = new Chunks(slices, table::layout);

@@ -36,7 +36,7 @@ public final class InputScans {
     private static final SparkDialect DIALECT = SparkDialect.INSTANCE;
 
     private final Function<List<String>, List<SourceColumn>> storedColumns;
-    private final Map<Inputs.Found, Scan> scans = new IdentityHashMap<>();
+    private final IdentityHashMap<Inputs.Found, Scan> scans = new IdentityHashMap<>();
     private final KeptViews keptViews;
     private final Set<Temporary> temporaries = new LinkedHashSet<>();
 
