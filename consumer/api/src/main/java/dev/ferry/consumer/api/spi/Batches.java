@@ -14,7 +14,7 @@ public interface Batches {
     /** Starts a pass over these of the input's columns. */
     Pass open(int[] columns);
 
-    /** The same rows in {@link Serializable} parts that other machines can read, or none if only this process can. */
+    /** The same rows in serializable parts that other machines can read, or none if only this process can. */
     default List<Batches> parts() {
         return List.of();
     }

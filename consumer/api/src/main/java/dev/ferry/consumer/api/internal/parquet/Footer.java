@@ -42,7 +42,7 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
     /**
      * A top field.
      *
-     * @param range as in {@link Input.Parquet.Column}
+     * @param range as in {@link dev.ferry.consumer.api.spi.Input.Parquet.Column}
      * @param firstLeaf the position of its first chunk in a row group
      */
     public record Column(
