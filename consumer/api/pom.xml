@@ -52,6 +52,13 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-format-structures</artifactId>
       <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <!-- Only its source needs this, which would share a package with jsr305 on the module path. -->
+          <groupId>javax.annotation</groupId>
+          <artifactId>javax.annotation-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <!-- The Arrow schema that a Parquet footer may hold. -->
