@@ -25,6 +25,10 @@
     <module>consumer/calcite</module>
     <module>consumer/arrow</module>
     <module>consumer/flight</module>
+    <module>consumer/iceberg</module>
+    <module>consumer/delta</module>
+    <module>consumer/s3</module>
+    <module>consumer/jdbc</module>
     <module>isthmus-bridge</module>
     <module>cli</module>
     <module>archive</module>

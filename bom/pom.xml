@@ -60,6 +60,26 @@
       </dependency>
       <dependency>
         <groupId>dev.ferry</groupId>
+        <artifactId>ferry-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ferry</groupId>
+        <artifactId>ferry-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ferry</groupId>
+        <artifactId>ferry-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ferry</groupId>
+        <artifactId>ferry-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ferry</groupId>
         <artifactId>ferry-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -69,6 +69,22 @@
       <groupId>dev.ferry</groupId>
       <artifactId>ferry-flight</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-delta</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-jdbc</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ferry</groupId>
+    <artifactId>ferry-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ferry-iceberg</artifactId>
+  <name>Ferry for Iceberg</name>
+  <description>Reads Apache Iceberg tables</description>
+
+  <properties>
+    <ferry.module>dev.ferry.consumer.iceberg</ferry.module>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

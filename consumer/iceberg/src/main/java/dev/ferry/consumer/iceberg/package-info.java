@@ -1,0 +1,5 @@
+/** Reads Apache Iceberg tables. */
+@NullMarked
+package dev.ferry.consumer.iceberg;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Reads the tables of databases. */
+@NullMarked
+package dev.ferry.consumer.jdbc;
+
+import org.jspecify.annotations.NullMarked;
