@@ -1,5 +1,6 @@
 package dev.ferry.cli;
 
+import dev.ferry.cli.console.Console;
 import dev.ferry.consumer.api.Format;
 import java.util.List;
 import java.util.Locale;

@@ -1,5 +1,17 @@
 package dev.ferry.cli;
 
+import dev.ferry.cli.console.Console;
+import dev.ferry.cli.inspect.CheckCommand;
+import dev.ferry.cli.inspect.ExplainCommand;
+import dev.ferry.cli.inspect.ToSqlCommand;
+import dev.ferry.cli.run.BenchCommand;
+import dev.ferry.cli.run.RunCommand;
+import dev.ferry.cli.run.SqlCommand;
+import dev.ferry.cli.serve.ServeCommand;
+import dev.ferry.cli.tpch.GenerateCommand;
+import dev.ferry.cli.write.CompileCommand;
+import dev.ferry.cli.write.ConvertCommand;
+import dev.ferry.cli.write.DialectCommand;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.plans.FerryException;
 import java.util.List;

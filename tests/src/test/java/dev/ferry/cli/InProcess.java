@@ -1,5 +1,6 @@
 package dev.ferry.cli;
 
+import dev.ferry.cli.console.Console;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;

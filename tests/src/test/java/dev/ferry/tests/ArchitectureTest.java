@@ -43,6 +43,12 @@ class ArchitectureTest {
                 .definedBy("dev.ferry.consumer.arrow..")
                 .layer("flight")
                 .definedBy("dev.ferry.consumer.flight..")
+                .layer("sources")
+                .definedBy(
+                        "dev.ferry.consumer.iceberg..",
+                        "dev.ferry.consumer.delta..",
+                        "dev.ferry.consumer.s3..",
+                        "dev.ferry.consumer.jdbc..")
                 .layer("cli")
                 .definedBy("dev.ferry.cli..")
                 .whereLayer("plans")
@@ -63,6 +69,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("plans", "api")
                 .whereLayer("flight")
                 .mayOnlyAccessLayers("plans", "api", "arrow")
+                .whereLayer("sources")
+                .mayOnlyAccessLayers("plans", "api")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
                 .check(FERRY);

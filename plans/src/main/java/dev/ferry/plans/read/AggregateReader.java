@@ -5,7 +5,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.Resolved;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 final class AggregateReader {
     private final PlanPass pass;
     private final Host host;
-    private final Node aggregate;
+    private final MessageReader aggregate;
 
     AggregateReader(Host host) {
         this.pass = host.pass;
@@ -39,7 +39,7 @@ final class AggregateReader {
             pass.repairs.fire(Repair.REPEATED_KEYS, aggregate);
             aggregate.ignore("grouping_expressions");
         }
-        List<Node> listed = dataFusionSets ? List.of() : aggregate.list("grouping_expressions");
+        List<MessageReader> listed = dataFusionSets ? List.of() : aggregate.list("grouping_expressions");
         List<Expr> keys = pass.exprs.all(listed, scope);
         List<List<Integer>> sets = groupingSets(listed, keys, scope, dataFusionSets);
         if (pass.repairs.origin().isDataFusion()
@@ -56,10 +56,10 @@ final class AggregateReader {
         pass.budget.charge((long) keys.size() * Math.max(0, sets.size() - 1));
         List<Measure> measures = new ArrayList<>();
         List<Expr> values = new ArrayList<>();
-        for (Node measure : aggregate.list("measures")) {
-            Node function = measure.child("measure");
+        for (MessageReader measure : aggregate.list("measures")) {
+            MessageReader function = measure.child("measure");
             Resolved resolved = pass.calls.resolve(function, Signature.Role.AGGREGATE, scope);
-            Node filter = measure.optional("filter");
+            MessageReader filter = measure.optional("filter");
             boolean distinct = CallReader.isDistinct(function);
             List<SortKey> order = pass.exprs.sortKeys(function.list("sorts"), scope);
             Expr condition = filter == null ? null : pass.exprs.condition(filter, scope);
@@ -89,8 +89,8 @@ final class AggregateReader {
 
     /** DataFusion had its own order of columns for several sets, until it began to write an emit for them. */
     private boolean hasDataFusionSets() {
-        List<Node> groupings = aggregate.list("groupings");
-        Node common = aggregate.optional("common");
+        List<MessageReader> groupings = aggregate.list("groupings");
+        MessageReader common = aggregate.optional("common");
         return pass.repairs.origin().isDataFusion()
                 && groupings.size() > 1
                 && groupings.stream().anyMatch(grouping -> grouping.has("grouping_expressions"))
@@ -114,7 +114,8 @@ final class AggregateReader {
     }
 
     /** Sets in the old spelling add their expressions to the keys, each once. */
-    private List<List<Integer>> groupingSets(List<Node> listed, List<Expr> keys, Scope scope, boolean onlyOld) {
+    private List<List<Integer>> groupingSets(
+            List<MessageReader> listed, List<Expr> keys, Scope scope, boolean onlyOld) {
         Map<Message, Integer> positions = new HashMap<>();
 
         Map<Expr.Column, Integer> columns = new HashMap<>();
@@ -124,7 +125,7 @@ final class AggregateReader {
             }
         }
         List<List<Integer>> sets = new ArrayList<>();
-        for (Node grouping : aggregate.list("groupings")) {
+        for (MessageReader grouping : aggregate.list("groupings")) {
             Set<Integer> set = new LinkedHashSet<>(grouping.integers("expression_references"));
             if (pass.old.uses(grouping, "grouping_expressions", "expression_references", Repair.OLD_GROUPING)
                     || onlyOld) {
@@ -134,7 +135,7 @@ final class AggregateReader {
                         positions.putIfAbsent(listed.get(i).message(), i);
                     }
                 }
-                for (Node expression : grouping.list("grouping_expressions")) {
+                for (MessageReader expression : grouping.list("grouping_expressions")) {
                     Expr key = pass.exprs.read(expression, scope);
                     int position = key instanceof Expr.Column column && columns.containsKey(column)
                             ? columns.get(column)

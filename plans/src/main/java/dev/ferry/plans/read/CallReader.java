@@ -4,12 +4,12 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.internal.repair.ArrowFunctions;
-import dev.ferry.plans.internal.repair.Draft;
 import dev.ferry.plans.internal.repair.Extensions;
 import dev.ferry.plans.internal.repair.ForeignType;
+import dev.ferry.plans.internal.repair.PendingCall;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.Resolved;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.SortKey;
@@ -30,16 +30,16 @@ final class CallReader {
         this.pass = pass;
     }
 
-    Expr scalar(Node function, Scope scope) {
+    Expr scalar(MessageReader function, Scope scope) {
         return resolve(function, Signature.Role.SCALAR, scope).place(call -> call);
     }
 
-    Expr window(Node function, List<Expr> partition, List<SortKey> order, Scope scope) {
+    Expr window(MessageReader function, List<Expr> partition, List<SortKey> order, Scope scope) {
         return resolve(function, Signature.Role.WINDOW, scope)
                 .place(call -> over(call, function, partition, order, scope));
     }
 
-    private Expr over(Expr.Call call, Node function, List<Expr> partition, List<SortKey> order, Scope scope) {
+    private Expr over(Expr.Call call, MessageReader function, List<Expr> partition, List<SortKey> order, Scope scope) {
         WindowFrame.Bound lower = bound(function.optional("lower_bound"), scope);
         WindowFrame.Bound upper = bound(function.optional("upper_bound"), scope);
         String written = function.enumName("bounds_type", "BOUNDS_TYPE_");
@@ -54,26 +54,26 @@ final class CallReader {
         return new Expr.Window(call, isDistinct(function), partition, keys, frame);
     }
 
-    static boolean isDistinct(Node function) {
+    static boolean isDistinct(MessageReader function) {
         return function.enumName("invocation", "AGGREGATION_INVOCATION_").equals("DISTINCT");
     }
 
     /** A call that cannot be bound is reported and kept as it is written. */
-    Resolved resolve(Node function, Signature.Role role, Scope scope) {
+    Resolved resolve(MessageReader function, Signature.Role role, Scope scope) {
         Extensions.Declared declared = pass.extensions.function(function.integer("function_reference"));
         pass.budget.chargeText(declared.written().length());
-        Node output = function.optional("output_type");
+        MessageReader output = function.optional("output_type");
         TypeReader.Spelled type = output == null || output.isEmpty()
                 ? null
                 : pass.types.spelled(output).usable();
         Phases phases = new Phases(pass, function, role, declared);
-        Draft draft = new Draft(function, phases.function(), type == null ? null : type.type());
+        PendingCall draft = new PendingCall(function, phases.function(), type == null ? null : type.type());
         boolean oldArguments =
                 function.defines("args") && pass.old.uses(function, "args", "arguments", Repair.OLD_ARGUMENTS);
-        for (Node argument : function.list(oldArguments ? "args" : "arguments")) {
+        for (MessageReader argument : function.list(oldArguments ? "args" : "arguments")) {
             addArgument(draft, argument, oldArguments, scope);
         }
-        for (Node option : function.list("options")) {
+        for (MessageReader option : function.list("options")) {
             draft.addOption(option.string("name"), option.strings("preference"));
         }
         try {
@@ -94,8 +94,8 @@ final class CallReader {
         return Resolved.of(draft.asWritten(role));
     }
 
-    private void addArgument(Draft draft, Node argument, boolean isExpression, Scope scope) {
-        Node value = isExpression ? argument : argument.optional("value");
+    private void addArgument(PendingCall draft, MessageReader argument, boolean isExpression, Scope scope) {
+        MessageReader value = isExpression ? argument : argument.optional("value");
         String choice = value != null
                 ? pass.old.enumExpression(value)
                 : argument.has("enum") ? pass.old.enumArgument(argument) : null;
@@ -108,18 +108,18 @@ final class CallReader {
         }
     }
 
-    private WindowFrame.Bound bound(@Nullable Node bound, Scope scope) {
+    private WindowFrame.Bound bound(@Nullable MessageReader bound, Scope scope) {
         String kind = bound == null ? "" : bound.choice("kind");
         if (bound == null || kind.isEmpty()) {
             return WindowFrame.Bound.UNBOUNDED;
         }
-        Node body = bound.child(kind);
+        MessageReader body = bound.child(kind);
         WindowFrame.Side side = WindowFrame.Side.valueOf(kind.toUpperCase(Locale.ROOT));
         if (!body.defines("offset")) {
             return new WindowFrame.Bound(side, null);
         }
         long number = body.longValue("offset");
-        Node computed = body.optional("offset_expr");
+        MessageReader computed = body.optional("offset_expr");
         if (computed == null && number == 0 && pass.repairs.origin().writesZeroBounds()) {
             pass.repairs.fire(Repair.ZERO_BOUND, body);
             return new WindowFrame.Bound(WindowFrame.Side.CURRENT_ROW, null);
@@ -133,7 +133,8 @@ final class CallReader {
     }
 
     /** Gives an offset the type that its frame needs. For a RANGE, the sort key is widened where that takes it. */
-    private WindowFrame.Bound typed(WindowFrame.Bound bound, WindowFrame.Unit unit, List<SortKey> keys, Node function) {
+    private WindowFrame.Bound typed(
+            WindowFrame.Bound bound, WindowFrame.Unit unit, List<SortKey> keys, MessageReader function) {
         Expr offset = bound.offset();
         if (offset == null || (unit == WindowFrame.Unit.RANGE && keys.size() != 1)) {
             return bound;

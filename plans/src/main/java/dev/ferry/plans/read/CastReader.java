@@ -4,7 +4,7 @@ import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.internal.repair.DataFusionCasts;
 import dev.ferry.plans.internal.repair.IbisPlans;
 import dev.ferry.plans.internal.repair.ImplicitCasts;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
@@ -13,7 +13,7 @@ import dev.ferry.plans.types.Type;
 final class CastReader {
     private CastReader() {}
 
-    static Expr read(PlanPass pass, Node cast, Scope scope) {
+    static Expr read(PlanPass pass, MessageReader cast, Scope scope) {
         Expr input = pass.exprs.read(cast.child("input"), scope);
         boolean nullOnFailure =
                 cast.enumName("failure_behavior", "FAILURE_BEHAVIOR_").equals("RETURN_NULL");

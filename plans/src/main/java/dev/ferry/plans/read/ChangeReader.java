@@ -1,6 +1,6 @@
 package dev.ferry.plans.read;
 
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Source;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 final class ChangeReader {
     private final PlanPass pass;
     private final Host host;
-    private final Node node;
+    private final MessageReader node;
 
     ChangeReader(Host host) {
         this.pass = host.pass;
@@ -24,7 +24,7 @@ final class ChangeReader {
 
     Rel write() {
         Rel input = host.input();
-        Node sink = ExtensionReader.sinkOf(node);
+        MessageReader sink = ExtensionReader.sinkOf(node);
         if (sink != null) {
             Schema columns = pass.types.schema(node.child("table_schema"));
             return ExtensionReader.sink(node, sink, columns, conform(input, columns));
@@ -47,12 +47,12 @@ final class ChangeReader {
         Schema schema = pass.types.schema(node.child("table_schema"));
         Scope scope = host.over(schema);
         List<Rel.Update.Assignment> assignments = new ArrayList<>();
-        for (Node transformation : node.list("transformations")) {
+        for (MessageReader transformation : node.list("transformations")) {
             Expr.Column column = Expr.Column.of(schema, transformation.integer("column_target"));
             Expr value = pass.exprs.read(transformation.child("transformation"), scope);
             assignments.add(new Rel.Update.Assignment(column.index(), conform(value, schema.field(column.index()))));
         }
-        Node condition = node.optional("condition");
+        MessageReader condition = node.optional("condition");
         return new Rel.Update(
                 table,
                 schema,
@@ -61,15 +61,15 @@ final class ChangeReader {
     }
 
     Rel ddl() {
-        Node view = node.optional("view_definition");
+        MessageReader view = node.optional("view_definition");
         Rel definition = view == null ? null : host.input(view, host.outer);
         Source.Table table = target("write_type", "named_object");
-        Node named = node.optional("table_schema");
+        MessageReader named = node.optional("table_schema");
         Schema schema =
                 named != null ? pass.types.schema(named) : definition != null ? definition.schema() : Schema.EMPTY;
-        Node given = node.optional("table_defaults");
+        MessageReader given = node.optional("table_defaults");
         List<Expr.Literal> defaults = new ArrayList<>();
-        for (Node field : given == null ? List.<Node>of() : given.list("fields")) {
+        for (MessageReader field : given == null ? List.<MessageReader>of() : given.list("fields")) {
             Expr.Literal literal = pass.literals.read(field, null);
             defaults.add(
                     defaults.size() < schema.size()
@@ -88,7 +88,7 @@ final class ChangeReader {
     }
 
     private Source.Table target(String oneof, String field) {
-        Node table = node.optional(field);
+        MessageReader table = node.optional(field);
         if (table == null) {
             throw node.badChoice(oneof, "target");
         }

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
@@ -18,12 +18,12 @@ final class Emits {
         this.pass = pass;
     }
 
-    Rel apply(Rel direct, @Nullable Node common) {
+    Rel apply(Rel direct, @Nullable MessageReader common) {
         return common == null ? direct : labelled(emit(direct, common), common);
     }
 
-    private Rel emit(Rel direct, Node common) {
-        Node emit = common.optional("emit");
+    private Rel emit(Rel direct, MessageReader common) {
+        MessageReader emit = common.optional("emit");
         if (emit == null) {
             return direct;
         }
@@ -64,7 +64,7 @@ final class Emits {
     }
 
     /** A hint's names are labels for people, so ones that do not fit are passed over. */
-    private Rel labelled(Rel relation, Node common) {
+    private Rel labelled(Rel relation, MessageReader common) {
         if (!common.has("hint") || relation instanceof Rel.Change) {
             return relation;
         }

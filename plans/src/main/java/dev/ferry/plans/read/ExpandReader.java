@@ -3,7 +3,7 @@ package dev.ferry.plans.read;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
@@ -24,7 +24,7 @@ final class ExpandReader {
         Scope scope = host.overInputs(input.schema());
         Type numberType = Type.I32.required();
         Expr number = new Expr.Column(input.schema().size(), numberType);
-        List<Node> fields = host.node.list("fields");
+        List<MessageReader> fields = host.node.list("fields");
         int duplicates = Math.max(
                 1,
                 fields.stream()
@@ -34,8 +34,8 @@ final class ExpandReader {
                         .orElse(1));
 
         List<Expr> columns = new ArrayList<>();
-        for (Node field : fields) {
-            Node switching = field.optional("switching_field");
+        for (MessageReader field : fields) {
+            MessageReader switching = field.optional("switching_field");
             columns.add(
                     switching == null
                             ? pass.exprs.read(field.child("consistent_field"), scope)

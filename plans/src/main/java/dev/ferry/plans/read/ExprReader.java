@@ -7,7 +7,7 @@ import dev.ferry.plans.internal.repair.DataFusionDoubts;
 import dev.ferry.plans.internal.repair.IbisPlans;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.TypeVariations;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.types.Kind;
@@ -31,7 +31,7 @@ final class ExprReader {
         this.subqueries = new SubqueryReader(pass);
     }
 
-    Expr read(Node expression, Scope scope) {
+    Expr read(MessageReader expression, Scope scope) {
         Budget.Mark start = pass.budget.enter();
         Expr expr;
         try {
@@ -44,16 +44,16 @@ final class ExprReader {
         return expr instanceof Expr.Column ? expr : pass.placed(expr, expression);
     }
 
-    List<Expr> all(List<Node> expressions, Scope scope) {
+    List<Expr> all(List<MessageReader> expressions, Scope scope) {
         List<Expr> exprs = new ArrayList<>(expressions.size());
-        for (Node expression : expressions) {
+        for (MessageReader expression : expressions) {
             exprs.add(read(expression, scope));
         }
         return exprs;
     }
 
     /** A condition of another type is reported here, so that the relation around it can still be read. */
-    Expr condition(Node expression, Scope scope) {
+    Expr condition(MessageReader expression, Scope scope) {
         Expr condition = read(expression, scope);
         if (condition.type().is(Kind.BOOLEAN) || condition.type().is(Kind.UNBOUND)) {
             return condition;
@@ -65,13 +65,13 @@ final class ExprReader {
         return new Expr.Cast(condition, Type.UNBOUND, false);
     }
 
-    Expr reference(Node reference, Scope scope) {
+    Expr reference(MessageReader reference, Scope scope) {
         return references.read(reference, scope);
     }
 
-    List<SortKey> sortKeys(List<Node> fields, Scope scope) {
+    List<SortKey> sortKeys(List<MessageReader> fields, Scope scope) {
         List<SortKey> keys = new ArrayList<>();
-        for (Node field : fields) {
+        for (MessageReader field : fields) {
             Expr expr = read(field.child("expr"), scope);
             String direction = field.enumName("direction", "SORT_DIRECTION_");
             if (field.has("comparison_function_reference")) {
@@ -93,18 +93,18 @@ final class ExprReader {
         return keys;
     }
 
-    private Expr plain(Node expression, Scope scope) {
+    private Expr plain(MessageReader expression, Scope scope) {
         String kind = expression.choice("rex_type");
         if (kind.isEmpty() || kind.equals("enum")) {
             throw expression.badChoice("rex_type", "expression");
         }
-        Node body = expression.child(kind);
+        MessageReader body = expression.child(kind);
         Expr arrows = ArrowValues.isArrow(pass.repairs.origin()) ? ofArrow(kind, body, scope) : null;
         return arrows != null ? arrows : standard(kind, expression, body, scope);
     }
 
     /** Null for the kinds of expression by which Arrow means what the spec does. */
-    private @Nullable Expr ofArrow(String kind, Node body, Scope scope) {
+    private @Nullable Expr ofArrow(String kind, MessageReader body, Scope scope) {
         Expr value =
                 switch (kind) {
                     case "if_then" -> {
@@ -136,7 +136,7 @@ final class ExprReader {
         return value;
     }
 
-    private Expr standard(String kind, Node expression, Node body, Scope scope) {
+    private Expr standard(String kind, MessageReader expression, MessageReader body, Scope scope) {
         return switch (kind) {
             case "literal" -> pass.literals.read(body, null);
             case "selection" -> references.read(body, scope);
@@ -176,8 +176,8 @@ final class ExprReader {
                 : value;
     }
 
-    private Expr ifThen(Node ifThen, Scope scope) {
-        List<Node> clauses = ifThen.list("ifs");
+    private Expr ifThen(MessageReader ifThen, Scope scope) {
+        List<MessageReader> clauses = ifThen.list("ifs");
         if (clauses.size() > 1 && !clauses.get(0).has("then")) {
             pass.repairs.fire(Repair.CASE_OPERAND, ifThen);
             return caseOf(
@@ -196,7 +196,12 @@ final class ExprReader {
                 scope);
     }
 
-    private Expr caseOf(Node operand, List<Node> clauses, Function<Node, Expr> values, Node owner, Scope scope) {
+    private Expr caseOf(
+            MessageReader operand,
+            List<MessageReader> clauses,
+            Function<MessageReader, Expr> values,
+            MessageReader owner,
+            Scope scope) {
         Expr value = read(operand, scope);
         List<Expr> conditions = clauses.stream()
                 .map(clause -> pass.calls.equal(value, values.apply(clause.child("if"))))
@@ -204,13 +209,13 @@ final class ExprReader {
         return branches(conditions, clauses, owner, scope);
     }
 
-    private Expr branches(List<Expr> conditions, List<Node> clauses, Node owner, Scope scope) {
+    private Expr branches(List<Expr> conditions, List<MessageReader> clauses, MessageReader owner, Scope scope) {
         if (clauses.isEmpty()) {
             return read(owner.child("else"), scope);
         }
         List<Expr> results =
                 all(clauses.stream().map(clause -> clause.child("then")).toList(), scope);
-        Node otherwise = owner.optional("else");
+        MessageReader otherwise = owner.optional("else");
         results.add(otherwise == null ? Expr.Literal.nullOf(results.get(0).type()) : read(otherwise, scope));
         List<Expr> unified = pass.unify(results, "the branches", owner);
         List<Expr.IfThen.Clause> all = new ArrayList<>();
@@ -220,7 +225,7 @@ final class ExprReader {
         return new Expr.IfThen(all, unified.get(conditions.size()));
     }
 
-    private Expr.InList inList(Node list, Scope scope) {
+    private Expr.InList inList(MessageReader list, Scope scope) {
         List<Expr> values = all(
                 Stream.concat(Stream.of(list.child("value")), list.list("options").stream())
                         .toList(),
@@ -229,11 +234,11 @@ final class ExprReader {
         return new Expr.InList(unified.get(0), unified.subList(1, unified.size()));
     }
 
-    private Expr multiOrList(Node list, Scope scope) {
-        List<Node> options = list.list("options");
+    private Expr multiOrList(MessageReader list, Scope scope) {
+        List<MessageReader> options = list.list("options");
         List<Expr> values = all(list.list("value"), scope);
         List<Expr> matches = new ArrayList<>();
-        for (Node option : options) {
+        for (MessageReader option : options) {
             List<Expr> fields = all(option.list("fields"), scope);
             if (fields.size() != values.size()) {
                 throw FerryException.invalid(
@@ -249,7 +254,7 @@ final class ExprReader {
         return pass.calls.connect("or", matches);
     }
 
-    private Expr nested(Node nested, Scope scope) {
+    private Expr nested(MessageReader nested, Scope scope) {
         String kind = nested.choice("nested_type");
         Expr.Nested value =
                 switch (kind) {
@@ -264,8 +269,8 @@ final class ExprReader {
         return new Expr.Nested(value.parts(), type.withNullable(nested.bool("nullable")));
     }
 
-    private List<Expr> mapSide(Node nested, String side, Scope scope) {
-        List<Node> parts = nested.child("map").list("key_values").stream()
+    private List<Expr> mapSide(MessageReader nested, String side, Scope scope) {
+        List<MessageReader> parts = nested.child("map").list("key_values").stream()
                 .map(pair -> pair.child(side))
                 .toList();
         return pass.unify(all(parts, scope), "a map's " + side + "s", nested);

@@ -3,7 +3,7 @@ package dev.ferry.plans.read;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.ArrowValues;
 import dev.ferry.plans.internal.repair.Resolved;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
@@ -19,10 +19,10 @@ import java.util.List;
 /** Reads an extended expression as a projection, or an aggregate, of the table {@link PlanReader#INPUT}. */
 final class ExpressionsReader {
     private final PlanPass pass;
-    private final Node top;
+    private final MessageReader top;
     private final Outline outline;
 
-    ExpressionsReader(PlanPass pass, Node top) {
+    ExpressionsReader(PlanPass pass, MessageReader top) {
         this.pass = pass;
         this.top = top;
         this.outline = new Outline("expressions", top.place());
@@ -43,13 +43,13 @@ final class ExpressionsReader {
     private Root root() {
         Rel table = table();
         Scope scope = new Host(pass, top, 0, null).over(table);
-        List<Node> entries = top.list("referred_expr");
+        List<MessageReader> entries = top.list("referred_expr");
         pass.budget.checkWidth(entries.size());
         boolean aggregates = entries.get(0).has("measure");
         List<Measure> measures = new ArrayList<>();
         List<Expr> values = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
-        for (Node entry : entries) {
+        for (MessageReader entry : entries) {
             if (entry.choice("expr_type").isEmpty()) {
                 throw entry.badChoice("expr_type", "referred expression");
             }
@@ -71,7 +71,7 @@ final class ExpressionsReader {
     }
 
     private Rel table() {
-        Node named = top.child("base_schema");
+        MessageReader named = top.child("base_schema");
         Rel table = pass.types.table(named, schema -> pass.placed(new Rel.Read(PlanReader.INPUT, schema), named));
         Outline read = new Outline("read", named.place());
         read.finish(table, table.schema());
@@ -80,7 +80,7 @@ final class ExpressionsReader {
     }
 
     /** Adds the measure, and gives its value over the aggregate. */
-    private Expr measure(Node function, Scope scope, List<Measure> measures) {
+    private Expr measure(MessageReader function, Scope scope, List<Measure> measures) {
         Resolved resolved = pass.calls.resolve(function, Signature.Role.AGGREGATE, scope);
         boolean distinct = CallReader.isDistinct(function);
         List<SortKey> order = pass.exprs.sortKeys(function.list("sorts"), scope);
@@ -90,7 +90,7 @@ final class ExpressionsReader {
         });
     }
 
-    private Field named(Node entry, Expr value) {
+    private Field named(MessageReader entry, Expr value) {
         List<String> names = entry.strings("output_names");
         // Arrow puts the column's name last, after those that its parts have from the schema anyway.
         if (names.size() == 1 || value.type().is(Kind.UNBOUND) || ArrowValues.isArrow(pass.repairs.origin())) {

@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.wire.FerryMessages;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
@@ -18,8 +18,8 @@ final class ExtensionReader {
     /** For each recursion whose step is being read, the innermost first. */
     private final Deque<Rel.Previous> rounds = new ArrayDeque<>();
 
-    Rel read(String kind, Node relation, Host host) {
-        Node any = host.node.defines("detail") ? host.node.optional("detail") : null;
+    Rel read(String kind, MessageReader relation, Host host) {
+        MessageReader any = host.node.defines("detail") ? host.node.optional("detail") : null;
         String type = any == null ? "" : any.string("type_url");
         if (any != null && kind.equals("extension_leaf") && type.equals(FerryMessages.RANGE)) {
             return range(host, any.unpacked());
@@ -53,12 +53,12 @@ final class ExtensionReader {
         throw FerryException.unsupported("the extension relation '" + type + "' is not one that Ferry knows");
     }
 
-    private static Rel range(Host host, Node detail) {
+    private static Rel range(Host host, MessageReader detail) {
         Expr count = host.pass.exprs.read(detail.child("count"), host.over(Schema.EMPTY));
         return new Rel.Range(host.pass.conform(count, Type.I64, "a range's count", detail));
     }
 
-    private static Rel transform(Host host, Rel input, Node detail) {
+    private static Rel transform(Host host, Rel input, MessageReader detail) {
         return new Rel.Transform(
                 input,
                 detail.string("name"),
@@ -69,13 +69,13 @@ final class ExtensionReader {
                 host.pass.types.schema(detail.child("output_schema")));
     }
 
-    private static Rel unnest(Host host, Rel input, Node detail) {
+    private static Rel unnest(Host host, Rel input, MessageReader detail) {
         List<Expr> lists = host.pass.exprs.all(detail.list("lists"), host.overInputs(input.schema()));
         return new Rel.Unnest(input, lists, detail.bool("outer"), detail.bool("position"));
     }
 
-    private Rel recursive(Host host, Node detail) {
-        List<Node> inputs = host.node.list("inputs");
+    private Rel recursive(Host host, MessageReader detail) {
+        List<MessageReader> inputs = host.node.list("inputs");
         if (inputs.size() != 2) {
             throw FerryException.invalid("a recursion has two inputs, its seed and its step, not " + inputs.size());
         }
@@ -89,9 +89,9 @@ final class ExtensionReader {
     }
 
     /** The sink that a write to an extension table is, if it is Ferry's. */
-    static @Nullable Node sinkOf(Node write) {
-        Node table = write.optional("extension_table");
-        Node any = table == null ? null : table.optional("detail");
+    static @Nullable MessageReader sinkOf(MessageReader write) {
+        MessageReader table = write.optional("extension_table");
+        MessageReader any = table == null ? null : table.optional("detail");
         if (any == null) {
             return null;
         }
@@ -102,7 +102,7 @@ final class ExtensionReader {
         return null;
     }
 
-    static Rel sink(Node write, Node detail, Schema schema, Rel input) {
+    static Rel sink(MessageReader write, MessageReader detail, Schema schema, Rel input) {
         String format = detail.string("format");
         if (!format.matches("parquet|csv|tsv|json|jsonl")) {
             throw FerryException.unsupported(

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +40,7 @@ final class Faults {
     }
 
     /** A field that was not understood may be the cause of the other faults, so those come first. */
-    void addUnread(Node plan) {
+    void addUnread(MessageReader plan) {
         List<FerryException> unread = new ArrayList<>();
         plan.reportUnread(fault -> {
             if (unread.size() < MOST_KEPT) {

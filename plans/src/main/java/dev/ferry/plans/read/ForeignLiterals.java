@@ -8,7 +8,7 @@ import com.google.protobuf.StringValue;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.ForeignType;
 import dev.ferry.plans.internal.repair.Unsigned;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Values;
 import java.math.BigInteger;
@@ -21,10 +21,10 @@ final class ForeignLiterals {
 
     private ForeignLiterals() {}
 
-    static Expr.Literal read(Node literal, ForeignType type) {
-        Node struct = literal.optional("struct");
+    static Expr.Literal read(MessageReader literal, ForeignType type) {
+        MessageReader struct = literal.optional("struct");
         if (struct != null && type.isUnsigned()) {
-            List<Node> fields = struct.list("fields");
+            List<MessageReader> fields = struct.list("fields");
             String digits = fields.size() == 1 ? fields.get(0).string("string") : "";
             if (!digits.matches("[0-9]{1,100}")) {
                 throw FerryException.invalid("a " + type.label() + " literal is a struct of one string of digits");
@@ -56,12 +56,12 @@ final class ForeignLiterals {
     }
 
     /** The wrappers of all integers have the same encoding. */
-    private static long number(Node literal, ForeignType type) throws InvalidProtocolBufferException {
+    private static long number(MessageReader literal, ForeignType type) throws InvalidProtocolBufferException {
         return Int64Value.parseFrom(packed(literal, type, "U?Int(32|64)")).getValue();
     }
 
-    private static ByteString packed(Node literal, ForeignType type, String wrapper) {
-        Node any = literal.optional("value");
+    private static ByteString packed(MessageReader literal, ForeignType type, String wrapper) {
+        MessageReader any = literal.optional("value");
         if (any == null || !any.string("type_url").matches("(.*/)?google\\.protobuf\\." + wrapper + "Value")) {
             throw unknown(type);
         }

@@ -1,6 +1,6 @@
 package dev.ferry.plans.read;
 
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The relation being read, as its inputs and expressions see it. */
 final class Host {
     final PlanPass pass;
-    final Node node;
+    final MessageReader node;
     final @Nullable Outer outer;
 
     private final int anchor;
@@ -20,7 +20,7 @@ final class Host {
     private final List<Rel> inputs = new ArrayList<>();
     private int width;
 
-    Host(PlanPass pass, Node node, int anchor, @Nullable Outer outer) {
+    Host(PlanPass pass, MessageReader node, int anchor, @Nullable Outer outer) {
         this.pass = pass;
         this.node = node;
         this.anchor = anchor;
@@ -31,7 +31,7 @@ final class Host {
         return input(node.child("input"), outer);
     }
 
-    Rel input(Node relation, @Nullable Outer visible) {
+    Rel input(MessageReader relation, @Nullable Outer visible) {
         Rel input = pass.relations.read(relation, visible);
         // The spec anchors an outer reference on the relation with the subquery, and some producers on its input.
         offsets.put(pass.relations.anchorOf(relation), width);

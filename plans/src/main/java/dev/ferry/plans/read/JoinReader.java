@@ -2,10 +2,10 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.DataFusionJoins;
-import dev.ferry.plans.internal.repair.Draft;
 import dev.ferry.plans.internal.repair.FunctionResolver;
+import dev.ferry.plans.internal.repair.PendingCall;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Rel;
@@ -20,7 +20,7 @@ import java.util.List;
 final class JoinReader {
     private final PlanPass pass;
     private final Host host;
-    private final Node join;
+    private final MessageReader join;
 
     JoinReader(Host host) {
         this.pass = host.pass;
@@ -39,8 +39,8 @@ final class JoinReader {
         JoinType type = JoinType.valueOf(pass.old.joinType(join));
         Scope both = host.overInputs(left.schema().concat(right.schema()));
         List<Expr> conditions = new ArrayList<>(join.defines("keys") ? keys(left.schema(), right.schema()) : List.of());
-        Node condition = join.optional(join.defines("keys") ? "residual_expression" : "expression");
-        Node postFilter = join.defines("post_join_filter") ? join.optional("post_join_filter") : null;
+        MessageReader condition = join.optional(join.defines("keys") ? "residual_expression" : "expression");
+        MessageReader postFilter = join.defines("post_join_filter") ? join.optional("post_join_filter") : null;
         if (condition != null) {
             conditions.add(pass.exprs.condition(condition, both));
         }
@@ -69,8 +69,8 @@ final class JoinReader {
         }
         List<Expr> conditions = new ArrayList<>();
         if (pass.old.uses(join, "left_keys", "keys", Repair.OLD_JOIN_KEYS)) {
-            List<Node> leftKeys = join.list("left_keys");
-            List<Node> rightKeys = join.list("right_keys");
+            List<MessageReader> leftKeys = join.list("left_keys");
+            List<MessageReader> rightKeys = join.list("right_keys");
             if (leftKeys.size() != rightKeys.size()) {
                 throw FerryException.invalid(
                         "the join has " + leftKeys.size() + " left keys and " + rightKeys.size() + " right keys");
@@ -81,7 +81,7 @@ final class JoinReader {
             }
         }
         join.ignore("right_keys");
-        for (Node key : join.list("keys")) {
+        for (MessageReader key : join.list("keys")) {
             conditions.add(compare(
                     key.child("comparison"),
                     key(key.child("left"), left, 0),
@@ -94,7 +94,7 @@ final class JoinReader {
     }
 
     /** A key counts the columns of its own side. */
-    private Expr key(Node reference, Schema side, int offset) {
+    private Expr key(MessageReader reference, Schema side, int offset) {
         return new Rewriter() {
             @Override
             protected Expr replace(Expr expr) {
@@ -105,9 +105,9 @@ final class JoinReader {
         }.rewrite(pass.exprs.reference(reference, host.over(side)));
     }
 
-    private Expr compare(Node comparison, Expr left, Expr right) {
+    private Expr compare(MessageReader comparison, Expr left, Expr right) {
         if (comparison.has("custom_function_reference")) {
-            Draft draft = new Draft(
+            PendingCall draft = new PendingCall(
                     comparison,
                     pass.extensions.function(comparison.integer("custom_function_reference")),
                     Type.BOOLEAN);

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
@@ -15,7 +15,7 @@ import java.util.function.BiFunction;
 /** Reads lambdas and their invocations. A named lambda is read anew at each use, as if it stood there. */
 final class Lambdas {
     private final PlanPass pass;
-    private final Map<Integer, Node> named = new HashMap<>();
+    private final Map<Integer, MessageReader> named = new HashMap<>();
     private final Set<Integer> inProgress = new HashSet<>();
     private int variables;
 
@@ -23,8 +23,8 @@ final class Lambdas {
         this.pass = pass;
     }
 
-    void declare(Node plan) {
-        for (Node definition : plan.list("named_lambdas")) {
+    void declare(MessageReader plan) {
+        for (MessageReader definition : plan.list("named_lambdas")) {
             definition.ignore("name", "lambda");
             int anchor = definition.integer("lambda_anchor");
             if (named.putIfAbsent(anchor, definition) != null) {
@@ -33,7 +33,7 @@ final class Lambdas {
         }
     }
 
-    Expr inline(Node lambda, Scope scope) {
+    Expr inline(MessageReader lambda, Scope scope) {
         List<Expr.Variable> parameters = parameterTypes(lambda).stream()
                 .map(type -> new Expr.Variable(variables++, type))
                 .toList();
@@ -41,21 +41,21 @@ final class Lambdas {
                 parameters, pass.exprs.read(lambda.child("body"), scope.inLambda(List.copyOf(parameters))));
     }
 
-    Expr reference(Node reference) {
+    Expr reference(MessageReader reference) {
         return withNamed(reference, this::inline);
     }
 
-    Expr invocation(Node invocation, Scope scope) {
-        Node given = invocation.optional("arguments");
+    Expr invocation(MessageReader invocation, Scope scope) {
+        MessageReader given = invocation.optional("arguments");
         List<Expr> arguments = pass.exprs.all(given == null ? List.of() : given.list("fields"), scope);
-        Node reference = invocation.optional("named_lambda");
+        MessageReader reference = invocation.optional("named_lambda");
         return reference == null
                 ? applied(invocation.child("lambda"), arguments, invocation, scope)
                 : withNamed(reference, (lambda, own) -> applied(lambda, arguments, invocation, own));
     }
 
     /** The arguments take the place of the parameters. */
-    private Expr applied(Node lambda, List<Expr> arguments, Node invocation, Scope scope) {
+    private Expr applied(MessageReader lambda, List<Expr> arguments, MessageReader invocation, Scope scope) {
         List<Type> types = parameterTypes(lambda);
         if (arguments.size() != types.size()) {
             throw FerryException.invalid(
@@ -68,9 +68,9 @@ final class Lambdas {
     }
 
     /** A named lambda sees nothing of the place where it is used. */
-    private Expr withNamed(Node reference, BiFunction<Node, Scope, Expr> use) {
+    private Expr withNamed(MessageReader reference, BiFunction<MessageReader, Scope, Expr> use) {
         int anchor = reference.integer("lambda_reference");
-        Node definition = named.get(anchor);
+        MessageReader definition = named.get(anchor);
         if (definition == null) {
             throw FerryException.invalid(label(anchor) + " is not declared in the plan's named lambdas");
         }
@@ -88,7 +88,7 @@ final class Lambdas {
         }
     }
 
-    private List<Type> parameterTypes(Node lambda) {
+    private List<Type> parameterTypes(MessageReader lambda) {
         return pass.types.read("struct", lambda.child("parameters")).children();
     }
 

@@ -7,7 +7,7 @@ import dev.ferry.plans.internal.repair.ForeignType;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.TypeVariations;
 import dev.ferry.plans.internal.repair.Unsigned;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.CommonType;
 import dev.ferry.plans.types.Kind;
@@ -36,7 +36,7 @@ final class LiteralReader {
     }
 
     /** The expected type is a hint for the old literals that do not carry all of theirs. */
-    Expr.Literal read(Node literal, @Nullable Type expected) {
+    Expr.Literal read(MessageReader literal, @Nullable Type expected) {
         pass.budget.charge(1);
         try {
             String kind = literal.choice("literal_type");
@@ -64,7 +64,7 @@ final class LiteralReader {
         }
     }
 
-    private Expr.Literal typedByPlan(String kind, Node type) {
+    private Expr.Literal typedByPlan(String kind, MessageReader type) {
         return switch (kind) {
             case "empty_list" -> new Expr.Literal(List.of(), pass.types.read("list", type));
             case "empty_map" -> new Expr.Literal(Map.of(), pass.types.read("map", type));
@@ -79,7 +79,7 @@ final class LiteralReader {
         };
     }
 
-    private Expr.Literal plain(String kind, Node literal, @Nullable Type expected) {
+    private Expr.Literal plain(String kind, MessageReader literal, @Nullable Type expected) {
         return switch (kind) {
             case "boolean" -> new Expr.Literal(literal.get(kind), Type.BOOLEAN);
             case "i8" -> integer(Type.I8, literal.integer(kind));
@@ -118,23 +118,23 @@ final class LiteralReader {
     }
 
     /** Old timestamps take their variation into account as they are read. */
-    private Expr.Literal varied(String kind, Node literal, Expr.Literal value) {
+    private Expr.Literal varied(String kind, MessageReader literal, Expr.Literal value) {
         if (!kind.equals("timestamp")) {
             variation(value.type(), false, literal);
         }
         return value;
     }
 
-    private Type variation(Type type, boolean withoutPrecision, Node literal) {
+    private Type variation(Type type, boolean withoutPrecision, MessageReader literal) {
         return TypeVariations.apply(type, withoutPrecision, literal, pass.extensions, pass.repairs);
     }
 
-    private Type oldTimeType(String kind, Node literal) {
+    private Type oldTimeType(String kind, MessageReader literal) {
         Type type = pass.old.timeType(kind, literal);
         return kind.equals("timestamp") ? variation(type, true, literal) : type;
     }
 
-    private @Nullable ForeignType foreignType(String kind, Node literal) {
+    private @Nullable ForeignType foreignType(String kind, MessageReader literal) {
         if (kind.equals("user_defined")) {
             return pass.types.ofLiteral(literal.child(kind)).usable().foreign();
         }
@@ -146,7 +146,7 @@ final class LiteralReader {
         return TypeVariations.foreign(written, literal.integer("type_variation_reference"));
     }
 
-    private Expr.Literal foreign(String kind, Node literal, ForeignType type) {
+    private Expr.Literal foreign(String kind, MessageReader literal, ForeignType type) {
         if (kind.equals("user_defined")) {
             return ForeignLiterals.read(literal.child(kind), type);
         }
@@ -168,12 +168,12 @@ final class LiteralReader {
                 text, text.isEmpty() ? Type.STRING : Type.fixedChar(text.codePointCount(0, text.length())));
     }
 
-    private static Expr.Literal varChar(Node varChar) {
+    private static Expr.Literal varChar(MessageReader varChar) {
         int length = varChar.integer("length");
         return new Expr.Literal(varChar.string("value"), length == 0 ? Type.STRING : Type.varchar(length));
     }
 
-    private static Expr.Literal decimal(Node decimal) {
+    private static Expr.Literal decimal(MessageReader decimal) {
         Type type = Type.decimal(decimal.integer("precision"), decimal.integer("scale"));
         ByteString littleEndian = sixteenBytes(decimal.bytes("value"), "decimal");
         byte[] bigEndian = new byte[littleEndian.size()];
@@ -195,7 +195,7 @@ final class LiteralReader {
         return bytes;
     }
 
-    private List<Expr> all(List<Node> literals) {
+    private List<Expr> all(List<MessageReader> literals) {
         return literals.stream().<Expr>map(literal -> read(literal, null)).toList();
     }
 
@@ -203,14 +203,14 @@ final class LiteralReader {
         return new Expr.Literal(values(fields), Type.struct(Expr.types(fields)));
     }
 
-    private Expr.Literal list(Node list) {
+    private Expr.Literal list(MessageReader list) {
         List<Expr> items = alike(list.list("values"), "a list literal's values", list);
         return new Expr.Literal(
                 values(items), Type.list(CommonType.of(Expr.types(items)).orElseThrow()));
     }
 
-    private Expr.Literal map(Node map) {
-        List<Node> pairs = map.list("key_values");
+    private Expr.Literal map(MessageReader map) {
+        List<MessageReader> pairs = map.list("key_values");
         List<Expr> keys = alike(pairs.stream().map(pair -> pair.child("key")).toList(), "a map literal's keys", map);
         List<Expr> items =
                 alike(pairs.stream().map(pair -> pair.child("value")).toList(), "a map literal's values", map);
@@ -228,7 +228,7 @@ final class LiteralReader {
                         CommonType.of(Expr.types(items)).orElseThrow()));
     }
 
-    private List<Expr> alike(List<Node> literals, String what, Node owner) {
+    private List<Expr> alike(List<MessageReader> literals, String what, MessageReader owner) {
         if (literals.isEmpty()) {
             throw FerryException.invalid(
                     what + " are missing; an empty one is written as empty_list or empty_map, with its type");

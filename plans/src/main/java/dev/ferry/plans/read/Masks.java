@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a mask, by building anew the nested values that it cuts down. */
 final class Masks {
-    private final Node mask;
+    private final MessageReader mask;
     private final boolean keepsSingleField;
     private int variables;
 
-    Masks(Node mask) {
+    Masks(MessageReader mask) {
         this.mask = mask;
         this.keepsSingleField = mask.bool("maintain_singular_struct");
     }
@@ -40,17 +40,17 @@ final class Masks {
         return fields.size() == 1 && !keepsSingleField ? fields.get(0) : Expr.Nested.struct(fields);
     }
 
-    private static List<Node> items(@Nullable Node select) {
+    private static List<MessageReader> items(@Nullable MessageReader select) {
         return select == null ? List.of() : select.list("struct_items");
     }
 
-    private List<Expr> fields(@Nullable Node select, IntFunction<Expr> struct) {
+    private List<Expr> fields(@Nullable MessageReader select, IntFunction<Expr> struct) {
         return items(select).stream()
                 .map(item -> cut(struct.apply(item.integer("field")), item.optional("child")))
                 .toList();
     }
 
-    private Expr cut(Expr value, @Nullable Node select) {
+    private Expr cut(Expr value, @Nullable MessageReader select) {
         if (select == null) {
             return value;
         }
@@ -61,7 +61,7 @@ final class Masks {
         };
     }
 
-    private Expr cutStruct(Expr struct, Node select) {
+    private Expr cutStruct(Expr struct, MessageReader select) {
         List<Expr> fields = fields(select, index -> new Expr.StructField(struct, index));
         if (fields.size() == 1 && !keepsSingleField) {
             return fields.get(0);
@@ -78,13 +78,13 @@ final class Masks {
                 struct.type().nullable() ? Expr.Literal.nullOf(built.type()) : built);
     }
 
-    private Expr cutList(Expr list, Node select) {
+    private Expr cutList(Expr list, MessageReader select) {
         if (!list.type().is(Kind.LIST)) {
             throw FerryException.invalid(
                     "a list mask needs a list, but the value is " + list.type().label());
         }
-        List<Node> selection = select.list("selection");
-        Node single =
+        List<MessageReader> selection = select.list("selection");
+        MessageReader single =
                 selection.size() == 1 && !keepsSingleField ? selection.get(0).optional("item") : null;
         if (single != null) {
             return cut(new Expr.ListElement(list, single.integer("field")), select.optional("child"));

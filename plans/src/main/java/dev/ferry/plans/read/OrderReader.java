@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Kind;
@@ -38,7 +38,7 @@ final class OrderReader {
     }
 
     private static Expr rowCount(Host host, String field, Expr otherwise) {
-        Node expression = host.node.optional(field);
+        MessageReader expression = host.node.optional(field);
         if (expression == null) {
             return otherwise;
         }

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Place;
+import dev.ferry.plans.internal.wire.MessagePath;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A relation as the file has it, with what it became in the model. One relation there can be several here. */
 public final class Outline {
     private final String kind;
-    private final Place place;
+    private final MessagePath place;
     private final List<Outline> children = new ArrayList<>();
     private final List<FerryException> faults = new ArrayList<>();
     private String note = "";
@@ -21,7 +21,7 @@ public final class Outline {
     private @Nullable Schema schema;
     private boolean subquery;
 
-    Outline(String kind, Place place) {
+    Outline(String kind, MessagePath place) {
         this.kind = kind;
         this.place = place;
     }

@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.wire.FerryMessages;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
@@ -27,20 +27,20 @@ final class Parameters {
         return bindings;
     }
 
-    void declare(Node plan) {
-        Node behavior = plan.optional("execution_behavior");
+    void declare(MessageReader plan) {
+        MessageReader behavior = plan.optional("execution_behavior");
         perRecord = behavior != null
                 && behavior.enumName("variable_eval_mode", "VARIABLE_EVALUATION_MODE_")
                         .equals("PER_RECORD");
-        Node extension = plan.optional("advanced_extensions");
-        for (Node any : extension == null ? List.<Node>of() : extension.list("optimization")) {
+        MessageReader extension = plan.optional("advanced_extensions");
+        for (MessageReader any : extension == null ? List.<MessageReader>of() : extension.list("optimization")) {
             if (any.string("type_url").equals(FerryMessages.PARAMETER_NAMES)) {
                 name(any.unpacked());
             } else {
                 any.ignore("value");
             }
         }
-        for (Node binding : plan.list("parameter_bindings")) {
+        for (MessageReader binding : plan.list("parameter_bindings")) {
             pass.attempt(binding, () -> {
                 int anchor = binding.integer("parameter_anchor");
                 if (bindings.put(anchor, pass.literals.read(binding.child("value"), null)) != null) {
@@ -50,7 +50,7 @@ final class Parameters {
         }
     }
 
-    private void name(Node message) {
+    private void name(MessageReader message) {
         List<Integer> anchors = message.integers("anchors");
         List<String> given = message.strings("names");
         if (anchors.size() != given.size()) {
@@ -61,7 +61,7 @@ final class Parameters {
         }
     }
 
-    Expr parameter(Node parameter) {
+    Expr parameter(MessageReader parameter) {
         int anchor = parameter.integer("parameter_reference");
         Type type = pass.types.read(parameter.child("type"));
         Type earlier = used.putIfAbsent(anchor, type);
@@ -77,7 +77,7 @@ final class Parameters {
         return new Expr.Parameter(anchor, type, names.get(anchor));
     }
 
-    Expr context(Node variable) {
+    Expr context(MessageReader variable) {
         String name = variable.choice("execution_context_variable_type");
         String kind =
                 switch (name) {

@@ -1,11 +1,11 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.repair.Draft;
 import dev.ferry.plans.internal.repair.Extensions;
+import dev.ferry.plans.internal.repair.PendingCall;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.Resolved;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.model.Signature;
@@ -26,12 +26,12 @@ final class Phases {
     private static final Set<String> WITH_OWN_INTERMEDIATE = Set.of("avg", "product");
 
     private final PlanPass pass;
-    private final Node node;
+    private final MessageReader node;
     private final Signature.Role role;
     private final Extensions.Declared declared;
     private final String phase;
 
-    Phases(PlanPass pass, Node node, Signature.Role role, Extensions.Declared declared) {
+    Phases(PlanPass pass, MessageReader node, Signature.Role role, Extensions.Declared declared) {
         this.pass = pass;
         this.node = node;
         this.role = role;
@@ -72,7 +72,7 @@ final class Phases {
     }
 
     /** The phase of a function whose intermediate value is not its result. */
-    Optional<Resolved> inParts(Draft draft) {
+    Optional<Resolved> inParts(PendingCall draft) {
         if (phase.equals(WHOLE)) {
             return Optional.empty();
         }

@@ -13,8 +13,8 @@ import dev.ferry.plans.internal.repair.Origin;
 import dev.ferry.plans.internal.repair.OwnExtensions;
 import dev.ferry.plans.internal.repair.Repair;
 import dev.ferry.plans.internal.repair.Repairs;
-import dev.ferry.plans.internal.wire.Node;
-import dev.ferry.plans.internal.wire.Place;
+import dev.ferry.plans.internal.wire.MessagePath;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;
@@ -50,11 +50,11 @@ final class PlanPass {
     /** Whether a projection computes a value that it does not emit, which speaks against the layout. */
     boolean dropsComputedValue;
 
-    private final Node plan;
-    private final IdentityHashMap<Object, Place> places = new IdentityHashMap<>();
+    private final MessageReader plan;
+    private final IdentityHashMap<Object, MessagePath> places = new IdentityHashMap<>();
     private final Deque<Outline> open = new ArrayDeque<>();
 
-    PlanPass(Node plan, Layout layout, TableSchemas tables, List<ExtensionFile> files) {
+    PlanPass(MessageReader plan, Layout layout, TableSchemas tables, List<ExtensionFile> files) {
         this.plan = plan;
         this.layout = layout;
         this.tables = tables;
@@ -79,12 +79,12 @@ final class PlanPass {
         } catch (Faults.Stop stop) {
             open.clear();
         }
-        IdentityHashMap<Object, Place> paths = places;
+        IdentityHashMap<Object, MessagePath> paths = places;
         Plan result = faults.all().isEmpty()
                 ? new Plan(
                         roots,
                         parameters.bindings(),
-                        node -> Optional.ofNullable(paths.get(node)).map(Place::toString))
+                        node -> Optional.ofNullable(paths.get(node)).map(MessagePath::toString))
                 : null;
         return new Reading(
                 result,
@@ -101,7 +101,7 @@ final class PlanPass {
         return subtrees.roots();
     }
 
-    void attempt(Node node, Runnable step) {
+    void attempt(MessageReader node, Runnable step) {
         try {
             step.run();
         } catch (FerryException fault) {
@@ -110,7 +110,7 @@ final class PlanPass {
     }
 
     /** Records a fault in the node, unless it only follows from one in an input. */
-    void report(FerryException fault, Node node) {
+    void report(FerryException fault, MessageReader node) {
         node.abandon();
         Outline current = open.peek();
         if (current != null && current.isBlind() && fault.kind() == ErrorKind.INVALID_PLAN) {
@@ -125,11 +125,11 @@ final class PlanPass {
     }
 
     /** An optimization may be passed over, and an enhancement may not. */
-    void refuseEnhancement(Node owner, String field) {
-        Node extension = owner.optional(field);
+    void refuseEnhancement(MessageReader owner, String field) {
+        MessageReader extension = owner.optional(field);
         if (extension != null) {
             extension.ignore("optimization");
-            Node enhancement = extension.optional("enhancement");
+            MessageReader enhancement = extension.optional("enhancement");
             if (enhancement != null) {
                 enhancement.ignore("value");
                 report(
@@ -140,7 +140,7 @@ final class PlanPass {
         }
     }
 
-    <T> T placed(T modelNode, Node node) {
+    <T> T placed(T modelNode, MessageReader node) {
         places.putIfAbsent(modelNode, node.place());
         return modelNode;
     }
@@ -158,7 +158,7 @@ final class PlanPass {
     }
 
     /** The values cast to their common type, which in a valid plan they already have. */
-    List<Expr> unify(List<Expr> values, String what, Node node) {
+    List<Expr> unify(List<Expr> values, String what, MessageReader node) {
         if (values.stream().allMatch(value -> value.type().matches(values.get(0).type()))) {
             return values;
         }
@@ -167,7 +167,7 @@ final class PlanPass {
     }
 
     /** The value as a type that the plan fixes, such as a column's. */
-    Expr conform(Expr value, Type type, String what, Node node) {
+    Expr conform(Expr value, Type type, String what, MessageReader node) {
         if (value.type().matches(type) || value.type().is(Kind.UNBOUND) || type.is(Kind.UNBOUND)) {
             return value;
         }

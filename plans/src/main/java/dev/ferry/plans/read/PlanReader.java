@@ -5,7 +5,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.ExtensionFile;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.internal.repair.Layout;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Source;
@@ -51,7 +51,7 @@ public final class PlanReader {
     public static Reading inspect(
             byte[] bytes, TableSchemas tables, List<ExtensionFile> extensions, boolean asWritten) {
         return DeepStack.call(() -> {
-            Supplier<Node> plan = PlanCodec.open(bytes);
+            Supplier<MessageReader> plan = PlanCodec.open(bytes);
             Reading best = null;
             long least = Long.MAX_VALUE;
             for (Layout layout : Layout.candidates(plan.get(), asWritten)) {

@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Source;
@@ -23,7 +23,7 @@ final class ReadRelReader {
 
     private final PlanPass pass;
     private final Host host;
-    private final Node read;
+    private final MessageReader read;
 
     ReadRelReader(Host host) {
         this.pass = host.pass;
@@ -43,11 +43,11 @@ final class ReadRelReader {
         Schema schema = pass.placed(relation, read).schema();
         // The spec lets a consumer skip this one: a plan that needs it applied has it again further up.
         read.ignore("best_effort_filter");
-        Node filter = read.optional("filter");
+        MessageReader filter = read.optional("filter");
         if (filter != null) {
             relation = new Rel.Filter(relation, pass.exprs.condition(filter, host.over(relation)));
         }
-        Node projection = read.optional("projection");
+        MessageReader projection = read.optional("projection");
         if (projection == null || !projection.has("select")) {
             read.ignore("projection");
             return relation;
@@ -63,7 +63,7 @@ final class ReadRelReader {
                 relation, columns, positions.stream().map(schema::name).toList());
     }
 
-    static Source.Table table(PlanPass pass, Node table) {
+    static Source.Table table(PlanPass pass, MessageReader table) {
         pass.refuseEnhancement(table, "advanced_extension");
         Source.Table named = new Source.Table(table.strings("names"));
         if (pass.repairs.origin().isDataFusion() && named.name().endsWith("()")) {
@@ -73,8 +73,8 @@ final class ReadRelReader {
     }
 
     private Rel stored(Source source) {
-        Node named = read.child("base_schema");
-        Node struct = named.optional("struct");
+        MessageReader named = read.child("base_schema");
+        MessageReader struct = named.optional("struct");
         if (!named.has("names") || (struct != null && struct.has("types"))) {
             return pass.types.table(named, schema -> {
                 if (pass.repairs.origin().isDataFusion()
@@ -115,13 +115,13 @@ final class ReadRelReader {
         return actual.type(found.get(0));
     }
 
-    private Source files(Node files) {
+    private Source files(MessageReader files) {
         pass.refuseEnhancement(files, "advanced_extension");
         return new Source.LocalFiles(
                 files.list("items").stream().map(ReadRelReader::file).toList());
     }
 
-    private static Source.FileItem file(Node item) {
+    private static Source.FileItem file(MessageReader item) {
         String path = item.choice("path_type");
         Source.PathKind kind =
                 switch (path) {
@@ -152,7 +152,7 @@ final class ReadRelReader {
         return new Source.FileItem(item.string(path), kind, format, item.longValue("length"));
     }
 
-    private static Source.Text text(Node text) {
+    private static Source.Text text(MessageReader text) {
         text.ignore("max_line_size");
         if (!text.has("field_delimiter") || text.longValue("header_lines_to_skip") < 0) {
             throw FerryException.invalid(
@@ -167,22 +167,22 @@ final class ReadRelReader {
                 text.has("value_treated_as_null") ? text.string("value_treated_as_null") : null);
     }
 
-    private Rel virtual(Node table) {
-        Node named = read.optional("base_schema");
-        Node struct = named == null ? null : named.optional("struct");
+    private Rel virtual(MessageReader table) {
+        MessageReader named = read.optional("base_schema");
+        MessageReader struct = named == null ? null : named.optional("struct");
         boolean typed = struct != null && (struct.has("types") || (named != null && !named.has("names")));
         return named != null && typed
                 ? pass.types.table(named, schema -> pass.placed(virtual(table, schema), read))
                 : virtual(table, null);
     }
 
-    private Rel virtual(Node table, @Nullable Schema declared) {
+    private Rel virtual(MessageReader table, @Nullable Schema declared) {
         boolean literals = pass.old.uses(table, "values", "expressions", Repair.OLD_VIRTUAL_TABLE);
         Scope scope = host.over(Schema.EMPTY);
         List<List<Expr>> rows = new ArrayList<>();
-        for (Node row : table.list(literals ? "values" : "expressions")) {
+        for (MessageReader row : table.list(literals ? "values" : "expressions")) {
             List<Expr> values = new ArrayList<>();
-            for (Node field : row.list("fields")) {
+            for (MessageReader field : row.list("fields")) {
                 Type expected =
                         declared != null && values.size() < declared.size() ? declared.type(values.size()) : null;
                 values.add(literals ? pass.literals.read(field, expected) : pass.exprs.read(field, scope));
@@ -205,7 +205,7 @@ final class ReadRelReader {
         return new Rel.VirtualTable(rows, schema);
     }
 
-    private Schema schemaOf(List<List<Expr>> rows, @Nullable Node named) {
+    private Schema schemaOf(List<List<Expr>> rows, @Nullable MessageReader named) {
         pass.repairs.fire(Repair.MISSING_SCHEMA, read);
         List<Type> types = new ArrayList<>();
         for (int i = 0; !rows.isEmpty() && i < rows.get(0).size(); i++) {

@@ -4,7 +4,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.internal.repair.DataFusionDoubts;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import java.util.List;
@@ -19,21 +19,21 @@ final class ReferenceReader {
         this.pass = pass;
     }
 
-    Expr read(Node reference, Scope scope) {
+    Expr read(MessageReader reference, Scope scope) {
         IntFunction<Expr> root = root(reference, scope);
-        Node mask = reference.optional("masked_reference");
+        MessageReader mask = reference.optional("masked_reference");
         if (mask != null) {
             return new Masks(mask).value(root);
         }
-        Node segment = reference.optional("direct_reference");
+        MessageReader segment = reference.optional("direct_reference");
         if (segment == null) {
             throw reference.badChoice("reference_type", "field reference");
         }
-        Node base = reference.optional("expression");
+        MessageReader base = reference.optional("expression");
         if (base != null) {
             return follow(pass.exprs.read(base, scope), segment);
         }
-        Node field = segment.optional("struct_field");
+        MessageReader field = segment.optional("struct_field");
         if (field == null) {
             throw FerryException.invalid("a reference into a row must start with a struct field");
         }
@@ -41,13 +41,13 @@ final class ReferenceReader {
     }
 
     /** The fields of what the reference starts from. */
-    private IntFunction<Expr> root(Node reference, Scope scope) {
+    private IntFunction<Expr> root(MessageReader reference, Scope scope) {
         String kind = reference.choice("root_type");
         if (kind.isEmpty()) {
             pass.repairs.fire(Repair.MISSING_ROOT_REFERENCE, reference);
             return index -> column(scope, index);
         }
-        Node root = reference.child(kind);
+        MessageReader root = reference.child(kind);
         return switch (kind) {
             case "outer_reference" -> outer(root, scope);
             case "lambda_parameter_reference" -> parameters(root.integer("steps_out"), scope);
@@ -67,7 +67,7 @@ final class ReferenceReader {
         return doubts == null ? value : doubts.column(scope.inputs(), index, value);
     }
 
-    private IntFunction<Expr> outer(Node reference, Scope scope) {
+    private IntFunction<Expr> outer(MessageReader reference, Scope scope) {
         int anchor = reference.integer("rel_reference");
         int steps = reference.integer("steps_out");
         if (anchor == 0 && steps == 0) {
@@ -117,7 +117,7 @@ final class ReferenceReader {
         };
     }
 
-    private Expr follow(Expr value, @Nullable Node segment) {
+    private Expr follow(Expr value, @Nullable MessageReader segment) {
         if (segment == null) {
             return value;
         }
@@ -129,7 +129,7 @@ final class ReferenceReader {
         if (kind.isEmpty()) {
             throw segment.badChoice("reference_type", "reference segment");
         }
-        Node step = segment.child(kind);
+        MessageReader step = segment.child(kind);
         Expr inner =
                 switch (kind) {
                     case "struct_field" -> new Expr.StructField(value, step.integer("field"));

@@ -3,7 +3,7 @@ package dev.ferry.plans.read;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.DataFusionDoubts;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SortKey;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads relations. One with a fault is reported, and replaced by an empty table whose columns count as unknown. */
 final class RelReader {
     private final PlanPass pass;
-    private final Map<Integer, Node> anchored = new HashMap<>();
+    private final Map<Integer, MessageReader> anchored = new HashMap<>();
     private final ExtensionReader extensions = new ExtensionReader();
 
     RelReader(PlanPass pass) {
         this.pass = pass;
     }
 
-    Rel read(Node relation, @Nullable Outer outer) {
+    Rel read(MessageReader relation, @Nullable Outer outer) {
         Budget.Mark start = pass.budget.enter();
         String kind = relation.choice("rel_type");
         Outline outline = new Outline(kind.isEmpty() ? "unknown" : kind, relation.place());
@@ -34,8 +34,8 @@ final class RelReader {
             if (kind.isEmpty()) {
                 throw relation.badChoice("rel_type", "relation");
             }
-            Node body = relation.child(kind);
-            Node common = common(body);
+            MessageReader body = relation.child(kind);
+            MessageReader common = common(body);
             Rel direct = pass.placed(direct(kind, relation, new Host(pass, body, anchorOf(relation), outer)), body);
             boolean typed = !outline.isBlind()
                     && (!kind.equals("reference") || pass.subtrees.isTyped(body.integer("subtree_ordinal")));
@@ -51,19 +51,19 @@ final class RelReader {
     }
 
     /** The relation's anchor, or 0. */
-    int anchorOf(Node relation) {
+    int anchorOf(MessageReader relation) {
         String kind = relation.choice("rel_type");
-        Node common = kind.isEmpty() || kind.equals("reference")
+        MessageReader common = kind.isEmpty() || kind.equals("reference")
                 ? null
                 : relation.child(kind).optional("common");
         return common == null ? 0 : common.integer("rel_anchor");
     }
 
-    private @Nullable Node common(Node body) {
+    private @Nullable MessageReader common(MessageReader body) {
         if (body.defines("advanced_extension")) {
             pass.refuseEnhancement(body, "advanced_extension");
         }
-        Node common = body.defines("common") ? body.optional("common") : null;
+        MessageReader common = body.defines("common") ? body.optional("common") : null;
         if (common != null) {
             common.ignore("hint", "direct");
             pass.refuseEnhancement(common, "advanced_extension");
@@ -77,7 +77,7 @@ final class RelReader {
         return common;
     }
 
-    private Rel direct(String kind, Node relation, Host host) {
+    private Rel direct(String kind, MessageReader relation, Host host) {
         return switch (kind) {
             case "read" -> new ReadRelReader(host).read();
             case "filter" -> filter(host);
@@ -131,7 +131,7 @@ final class RelReader {
         long start = pass.budget.parts();
         List<Expr> partition = pass.exprs.all(host.node.list("partition_expressions"), scope);
         List<SortKey> order = pass.exprs.sortKeys(host.node.list("sorts"), scope);
-        List<Node> functions = host.node.list("window_functions");
+        List<MessageReader> functions = host.node.list("window_functions");
         // Each function holds the keys.
         pass.budget.charge((pass.budget.parts() - start) * functions.size());
         return Rel.Project.appending(
@@ -144,7 +144,7 @@ final class RelReader {
     /** All partitions are in one process, so moving rows between them changes nothing. */
     private Rel exchange(Host host) {
         Rel input = host.input();
-        Node exchange = host.node;
+        MessageReader exchange = host.node;
         Scope scope = host.overInputs(input.schema());
         String kind = exchange.choice("exchange_kind");
         pass.current().note(kind.replace('_', ' '));

@@ -2,7 +2,7 @@ package dev.ferry.plans.read;
 
 import dev.ferry.plans.internal.repair.DataFusionDoubts;
 import dev.ferry.plans.internal.repair.IbisPlans;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import java.util.ArrayList;
@@ -16,12 +16,12 @@ final class SubqueryReader {
         this.pass = pass;
     }
 
-    Expr read(Node subquery, Scope scope) {
+    Expr read(MessageReader subquery, Scope scope) {
         String kind = subquery.choice("subquery_type");
         if (kind.isEmpty()) {
             throw subquery.badChoice("subquery_type", "subquery");
         }
-        Node body = subquery.child(kind);
+        MessageReader body = subquery.child(kind);
         Expr.Subquery.Comparison equal = Expr.Subquery.Comparison.EQ;
         return switch (kind) {
             case "scalar" -> build(Expr.Subquery.Form.SCALAR, List.of(), equal, body.child("input"), scope);
@@ -45,7 +45,11 @@ final class SubqueryReader {
     }
 
     private Expr build(
-            Expr.Subquery.Form form, List<Node> needles, Expr.Subquery.Comparison comparison, Node input, Scope scope) {
+            Expr.Subquery.Form form,
+            List<MessageReader> needles,
+            Expr.Subquery.Comparison comparison,
+            MessageReader input,
+            Scope scope) {
         List<Expr> operands = pass.exprs.all(needles, scope);
         Outer row = Outer.of(scope, false);
 

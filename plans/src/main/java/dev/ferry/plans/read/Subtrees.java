@@ -3,7 +3,7 @@ package dev.ferry.plans.read;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.repair.IbisPlans;
 import dev.ferry.plans.internal.repair.Repair;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Walk;
@@ -30,7 +30,7 @@ final class Subtrees {
     private record Known(Rel.Shared subtree, Budget.Cost cost) {}
 
     private final PlanPass pass;
-    private final List<Node> entries;
+    private final List<MessageReader> entries;
     private final Map<Integer, Outline> outlines = new TreeMap<>();
     private final Map<Integer, Known> shared = new HashMap<>();
     private final Set<Rel> reached = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -39,7 +39,7 @@ final class Subtrees {
     /** The depth of the outermost row that the subtree being read has used so far. */
     private int outermostUsed = Integer.MAX_VALUE;
 
-    Subtrees(PlanPass pass, List<Node> entries) {
+    Subtrees(PlanPass pass, List<MessageReader> entries) {
         this.pass = pass;
         this.entries = entries;
     }
@@ -52,7 +52,7 @@ final class Subtrees {
         List<Root> roots = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
             int index = i;
-            Node root = entries.get(i).optional("root");
+            MessageReader root = entries.get(i).optional("root");
             if (root != null) {
                 pass.attempt(root, () -> named(root, index).ifPresent(roots::add));
             }
@@ -61,7 +61,7 @@ final class Subtrees {
         // From the last, so that a subtree is first read where it is used, with the outer rows that it may need.
         for (int i = entries.size() - 1; i >= 0; i--) {
             int index = i;
-            Node entry = entries.get(i);
+            MessageReader entry = entries.get(i);
             if (!entry.has("root") && !outlines.containsKey(i)) {
                 pass.attempt(entry, () -> {
                     Rel relation = direct(reference(index, null));
@@ -78,7 +78,7 @@ final class Subtrees {
         return roots;
     }
 
-    private Optional<Root> named(Node root, int index) {
+    private Optional<Root> named(MessageReader root, int index) {
         List<String> names = root.strings("names");
         Rel relation = direct(reference(index, null));
         if (entries.size() > 1) {
@@ -141,12 +141,12 @@ final class Subtrees {
             pass.budget.reuse(known.cost());
             return known.subtree();
         }
-        Node entry = entries.get(ordinal);
+        MessageReader entry = entries.get(ordinal);
         if (entry.choice("rel_type").isEmpty()) {
             throw entry.badChoice("rel_type", "top-level relation");
         }
-        Node root = entry.optional("root");
-        Node body = root == null ? entry.child("rel") : root.child("input");
+        MessageReader root = entry.optional("root");
+        MessageReader body = root == null ? entry.child("rel") : root.child("input");
         if (!inProgress.add(ordinal)) {
             throw FerryException.invalid("relation " + ordinal + " refers to itself");
         }

@@ -1,7 +1,7 @@
 package dev.ferry.plans.read;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.CompoundInterval;
 import dev.ferry.plans.types.Kind;
@@ -28,7 +28,7 @@ final class TimeLiterals {
         this.pass = pass;
     }
 
-    Expr.Literal bareTimestamp(Node literal, @Nullable Type expected) {
+    Expr.Literal bareTimestamp(MessageReader literal, @Nullable Type expected) {
         for (Kind kind : List.of(Kind.TIMESTAMP, Kind.TIMESTAMP_TZ)) {
             Long value = literal.oldNumber(kind.specName());
             if (value != null) {
@@ -38,7 +38,7 @@ final class TimeLiterals {
         throw literal.badChoice("literal_type", "literal");
     }
 
-    static Expr.Literal temporal(Kind kind, Node body) {
+    static Expr.Literal temporal(Kind kind, MessageReader body) {
         return temporal(Type.of(kind, body.integer("precision")), body.longValue("value"));
     }
 
@@ -64,7 +64,7 @@ final class TimeLiterals {
                 seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
     }
 
-    static Period months(Node interval) {
+    static Period months(MessageReader interval) {
         long months = interval.integer("years") * 12L + interval.integer("months");
         if (Math.abs(months) > MAX_INTERVAL_MONTHS) {
             throw FerryException.invalid("an interval of " + months + " months is beyond the 10,000 years of its type");
@@ -72,15 +72,15 @@ final class TimeLiterals {
         return Period.ofMonths((int) months).normalized();
     }
 
-    Expr.Literal days(Node interval) {
+    Expr.Literal days(MessageReader interval) {
         Type type = Type.intervalDay(pass.old.intervalPrecision(interval));
         Duration whole = Duration.ofSeconds(interval.integer("days") * SECONDS_PER_DAY + interval.integer("seconds"));
         return new Expr.Literal(whole.plus(duration(pass.old.intervalSubseconds(interval), type)), type);
     }
 
-    Expr.Literal compound(Node interval) {
-        Node months = interval.optional("interval_year_to_month");
-        Node days = interval.optional("interval_day_to_second");
+    Expr.Literal compound(MessageReader interval) {
+        MessageReader months = interval.optional("interval_year_to_month");
+        MessageReader days = interval.optional("interval_day_to_second");
         Expr.Literal time = days == null ? new Expr.Literal(Duration.ZERO, Type.intervalDay(0)) : days(days);
         return new Expr.Literal(
                 new CompoundInterval(

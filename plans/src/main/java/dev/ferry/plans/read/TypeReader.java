@@ -7,7 +7,7 @@ import dev.ferry.plans.internal.repair.ForeignType;
 import dev.ferry.plans.internal.repair.ForeignValues;
 import dev.ferry.plans.internal.repair.Origin;
 import dev.ferry.plans.internal.repair.TypeVariations;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Kind;
@@ -56,7 +56,7 @@ final class TypeReader {
     final LackingColumns lacking = new LackingColumns();
 
     private final PlanPass pass;
-    private final Map<Integer, Node> aliases = new HashMap<>();
+    private final Map<Integer, MessageReader> aliases = new HashMap<>();
     private int depth;
     private @Nullable ForeignValues foreign;
 
@@ -64,8 +64,8 @@ final class TypeReader {
         this.pass = pass;
     }
 
-    void declareAliases(Node plan) {
-        for (Node alias : plan.list("type_aliases")) {
+    void declareAliases(MessageReader plan) {
+        for (MessageReader alias : plan.list("type_aliases")) {
             alias.ignore("type");
             if (aliases.put(alias.integer("type_alias_anchor"), alias) != null) {
                 throw FerryException.invalid("the type alias is declared twice")
@@ -79,16 +79,16 @@ final class TypeReader {
         return foreign;
     }
 
-    Type read(Node type) {
+    Type read(MessageReader type) {
         return spelled(type).usable().type();
     }
 
     /** Reads the message that a type has in its field {@code kind}. */
-    Type read(String kind, Node body) {
+    Type read(String kind, MessageReader body) {
         return spelled(kind, body).usable().type();
     }
 
-    Spelled spelled(Node type) {
+    Spelled spelled(MessageReader type) {
         String kind = type.choice("kind");
         if (kind.isEmpty()) {
             throw type.badChoice("kind", "type");
@@ -98,7 +98,7 @@ final class TypeReader {
                 : spelled(kind, type.child(kind));
     }
 
-    private Spelled spelled(String kind, Node body) {
+    private Spelled spelled(String kind, MessageReader body) {
         pass.budget.charge(1);
         try {
             if (++depth > Budget.MAX_TYPE_DEPTH) {
@@ -125,12 +125,12 @@ final class TypeReader {
         }
     }
 
-    private Spelled nested(Kind of, List<Node> nodes, String kind, Node body) {
+    private Spelled nested(Kind of, List<MessageReader> nodes, String kind, MessageReader body) {
         List<Type> types = new ArrayList<>(nodes.size());
         Spelled last = null;
         boolean nestsForeign = false;
         FerryException lack = null;
-        for (Node node : nodes) {
+        for (MessageReader node : nodes) {
             last = spelled(node);
             types.add(last.type());
             ForeignType part = last.foreign();
@@ -143,7 +143,7 @@ final class TypeReader {
         return dictionary && last != null ? last : whole;
     }
 
-    private Spelled varied(Spelled spelled, String kind, Node body) {
+    private Spelled varied(Spelled spelled, String kind, MessageReader body) {
         if (!body.defines("type_variation_reference")) {
             return spelled;
         }
@@ -167,7 +167,7 @@ final class TypeReader {
     }
 
     /** Arrow's decimals go past the spec's. */
-    private Spelled decimal(Node body) {
+    private Spelled decimal(MessageReader body) {
         int precision = body.integer("precision");
         int scale = body.integer("scale");
         Origin origin = pass.repairs.origin();
@@ -187,7 +187,7 @@ final class TypeReader {
      *
      * @param standard the producer's cast between standard types
      */
-    Expr cast(Expr input, Node type, boolean orNull, BiFunction<Expr, Type, Expr> standard) {
+    Expr cast(Expr input, MessageReader type, boolean orNull, BiFunction<Expr, Type, Expr> standard) {
         Spelled target = spelled(type).usable();
         if (target.nestsForeign()) {
             throw FerryException.unsupported(
@@ -198,7 +198,7 @@ final class TypeReader {
     }
 
     /** The type of a user-defined literal. */
-    Spelled ofLiteral(Node literal) {
+    Spelled ofLiteral(MessageReader literal) {
         if (literal.defines("type_alias_reference") && literal.has("type_alias_reference")) {
             Spelled type = aliased(literal.integer("type_alias_reference")).usable();
             if (type.foreign() == null) {
@@ -210,7 +210,7 @@ final class TypeReader {
         return userDefined(literal.integer("type_reference"), literal);
     }
 
-    private Spelled userDefined(int anchor, Node node) {
+    private Spelled userDefined(int anchor, MessageReader node) {
         ForeignType known = pass.extensions.type(anchor);
         return known != null
                 ? new Spelled(known.carrier(), known, false, null)
@@ -221,12 +221,12 @@ final class TypeReader {
                         node);
     }
 
-    private static Spelled lacking(Type standIn, FerryException why, Node node) {
+    private static Spelled lacking(Type standIn, FerryException why, MessageReader node) {
         node.abandon();
         return new Spelled(standIn, null, false, why.at(node.place().toString()));
     }
 
-    private Type plain(String kind, Node body) {
+    private Type plain(String kind, MessageReader body) {
         return switch (kind) {
             case "bool" -> Type.BOOLEAN;
             case "i8" -> Type.I8;
@@ -257,7 +257,7 @@ final class TypeReader {
     }
 
     private Spelled aliased(int anchor) {
-        Node alias = aliases.get(anchor);
+        MessageReader alias = aliases.get(anchor);
         if (alias == null) {
             throw FerryException.invalid("type alias " + anchor + " is not declared");
         }
@@ -270,13 +270,13 @@ final class TypeReader {
     }
 
     /** A column whose type cannot be read is reported and left unbound, so that the rest can still be checked. */
-    Schema schema(Node named) {
+    Schema schema(MessageReader named) {
         return schema(named, this::read);
     }
 
     /** The rows of a table with these columns. One of a type that Ferry lacks is refused only where it is used. */
-    Rel table(Node named, Function<Schema, Rel> source) {
-        Map<Node, Spelled> special = new HashMap<>();
+    Rel table(MessageReader named, Function<Schema, Rel> source) {
+        Map<MessageReader, Spelled> special = new HashMap<>();
         Schema schema = schema(named, node -> {
             Spelled column = spelled(node);
             if (column.foreign() != null || column.lack() != null) {
@@ -289,7 +289,7 @@ final class TypeReader {
             return table;
         }
         List<Expr> columns = new ArrayList<>();
-        for (Node node : named.child("struct").list("types")) {
+        for (MessageReader node : named.child("struct").list("types")) {
             Expr.Column column = Expr.Column.of(schema, columns.size());
             Spelled type = special.getOrDefault(node, new Spelled(column.type()));
             FerryException lack = type.lack();
@@ -301,13 +301,13 @@ final class TypeReader {
         return new Rel.Project(table, columns, schema.names());
     }
 
-    private Schema schema(Node named, Function<Node, Type> column) {
-        Node struct = named.optional("struct");
+    private Schema schema(MessageReader named, Function<MessageReader, Type> column) {
+        MessageReader struct = named.optional("struct");
         List<Type> types = new ArrayList<>();
         if (struct != null) {
             struct.ignore("nullability", "type_variation_reference");
             pass.budget.checkWidth(struct.list("types").size());
-            for (Node type : struct.list("types")) {
+            for (MessageReader type : struct.list("types")) {
                 try {
                     types.add(column.apply(type));
                 } catch (FerryException fault) {

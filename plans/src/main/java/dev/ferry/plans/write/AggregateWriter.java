@@ -14,18 +14,18 @@ import java.util.stream.IntStream;
 final class AggregateWriter {
     private AggregateWriter() {}
 
-    static Written write(Rel.Aggregate aggregate, Dialect dialect, RelWriter relations) {
+    static Written write(Rel.Aggregate aggregate, TargetForms dialect, RelWriter relations) {
         List<Expr> keys = aggregate.keys();
         if (new HashSet<>(keys).size() < keys.size()) {
             return write(withDistinctKeys(aggregate), dialect, relations);
         }
-        Draft body = Draft.of("input", relations.write(aggregate.input()));
+        MessageBuilder body = MessageBuilder.of("input", relations.write(aggregate.input()));
         ExprWriter values = relations.values(body);
 
         // The old encoding puts the keys out in order of first appearance, and substrait-java does so with both.
         Map<Integer, Integer> positions = new HashMap<>();
-        List<Draft> written = new ArrayList<>();
-        List<Draft> groupings = new ArrayList<>();
+        List<MessageBuilder> written = new ArrayList<>();
+        List<MessageBuilder> groupings = new ArrayList<>();
         for (List<Integer> set : aggregate.groupingSets()) {
             List<Integer> references = new ArrayList<>();
             for (int key : new LinkedHashSet<>(set)) {
@@ -34,8 +34,9 @@ final class AggregateWriter {
                     return written.size() - 1;
                 }));
             }
-            Draft grouping = dialect.has(57) ? Draft.of("expression_references", references) : new Draft();
-            if (!dialect.has(Dialect.PAST_VALIDATOR) || dialect.doubles()) {
+            MessageBuilder grouping =
+                    dialect.has(57) ? MessageBuilder.of("expression_references", references) : new MessageBuilder();
+            if (!dialect.has(TargetForms.PAST_VALIDATOR) || dialect.doubles()) {
                 grouping.set(
                         "grouping_expressions",
                         references.stream().map(written::get).toList());

@@ -25,23 +25,24 @@ final class CallWriter {
         this.values = values;
     }
 
-    Draft scalar(Expr.Call call) {
+    MessageBuilder scalar(Expr.Call call) {
         Expr equivalent =
                 implementation(call).isPresent() ? call : writing.equivalents().scalar(call);
         return equivalent instanceof Expr.Call other && other.signature().equals(call.signature())
-                ? Draft.of("scalar_function", function(other))
+                ? MessageBuilder.of("scalar_function", function(other))
                 : values.write(equivalent);
     }
 
-    Draft measure(Measure measure) {
-        Draft written = Draft.of("measure", aggregate(measure.call(), measure.distinct(), measure.order()));
+    MessageBuilder measure(Measure measure) {
+        MessageBuilder written =
+                MessageBuilder.of("measure", aggregate(measure.call(), measure.distinct(), measure.order()));
         Expr filter = measure.filter();
         return filter == null ? written : written.set("filter", values.write(filter));
     }
 
-    Draft window(Expr.Window window) {
+    MessageBuilder window(Expr.Window window) {
         WindowFrame frame = frameOf(window);
-        return Draft.of(
+        return MessageBuilder.of(
                 "window_function",
                 aggregate(window.call(), window.distinct(), window.order())
                         .set("partitions", values.write(window.partition()))
@@ -68,7 +69,7 @@ final class CallWriter {
         return writing.dialect().consumer().flatMap(consumer -> consumer.implementation(call));
     }
 
-    private Draft aggregate(Expr.Call call, boolean distinct, List<SortKey> order) {
+    private MessageBuilder aggregate(Expr.Call call, boolean distinct, List<SortKey> order) {
         return function(
                         implementation(call).isPresent()
                                 ? call
@@ -78,7 +79,7 @@ final class CallWriter {
                 .set("sorts", values.sorts(order));
     }
 
-    private Draft function(Expr.Call call) {
+    private MessageBuilder function(Expr.Call call) {
         List<Signature.Parameter> parameters = call.signature()
                 .parametersFor(call.enums().size() + call.arguments().size())
                 .orElseThrow(() -> Catalog.mismatch(List.of(call.signature()), call.enums(), call.arguments()));
@@ -87,23 +88,25 @@ final class CallWriter {
         }
         Iterator<String> enums = call.enums().iterator();
         Iterator<Expr> arguments = call.arguments().iterator();
-        List<Draft> written = new ArrayList<>();
+        List<MessageBuilder> written = new ArrayList<>();
         Optional<Implementation> entry = implementation(call);
         Optional<String> ownName = entry.map(Implementation::ownName);
         entry.map(Implementation::firstArgument)
-                .ifPresent(text -> written.add(Draft.of("value", values.write(Expr.Literal.of(text)))));
+                .ifPresent(text -> written.add(MessageBuilder.of("value", values.write(Expr.Literal.of(text)))));
         for (Signature.Parameter parameter : parameters.stream()
                 .filter(parameter -> ownName.isEmpty() || !parameter.isEnum())
                 .toList()) {
             written.add(
                     parameter.isEnum()
-                            ? Draft.of("enum", enums.next())
-                            : Draft.of("value", values.write(arguments.next())));
+                            ? MessageBuilder.of("enum", enums.next())
+                            : MessageBuilder.of("value", values.write(arguments.next())));
         }
-        List<Draft> options = entry.map(known -> known.options(call)).orElse(call.options()).entrySet().stream()
-                .map(option -> Draft.of("name", option.getKey()).set("preference", option.getValue()))
-                .toList();
-        return Draft.of("function_reference", writing.declarations().anchor(call, ownName))
+        List<MessageBuilder> options =
+                entry.map(known -> known.options(call)).orElse(call.options()).entrySet().stream()
+                        .map(option ->
+                                MessageBuilder.of("name", option.getKey()).set("preference", option.getValue()))
+                        .toList();
+        return MessageBuilder.of("function_reference", writing.declarations().anchor(call, ownName))
                 .set("arguments", written)
                 .set("options", options)
                 .set(
@@ -115,18 +118,20 @@ final class CallWriter {
                                                 : call.type()));
     }
 
-    private Draft bound(WindowFrame.Bound bound) {
+    private MessageBuilder bound(WindowFrame.Bound bound) {
         String side = bound.side().name().toLowerCase(Locale.ROOT);
         Expr offset = bound.offset();
         if (offset == null) {
-            return Draft.of(side, new Draft());
+            return MessageBuilder.of(side, new MessageBuilder());
         }
         Long distance = count(offset);
         if (distance == null) {
             writing.dialect().needStrictly(102, "a window bound that is not a constant whole number");
-            return Draft.of(side, Draft.of("offset_expr", values.write(offset)));
+            return MessageBuilder.of(side, MessageBuilder.of("offset_expr", values.write(offset)));
         }
-        return distance == 0 ? Draft.of("current_row", new Draft()) : Draft.of(side, Draft.of("offset", distance));
+        return distance == 0
+                ? MessageBuilder.of("current_row", new MessageBuilder())
+                : MessageBuilder.of(side, MessageBuilder.of("offset", distance));
     }
 
     /** The value of a literal that is a whole number from 0 up, or else null. */

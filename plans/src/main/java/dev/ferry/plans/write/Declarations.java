@@ -1,6 +1,6 @@
 package dev.ferry.plans.write;
 
-import dev.ferry.plans.internal.consumer.Profile;
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.FunctionId;
 import dev.ferry.plans.types.Kind;
@@ -38,11 +38,11 @@ final class Declarations {
             102 negate:dec
             """);
 
-    private final Dialect dialect;
+    private final TargetForms dialect;
     private final Map<String, Integer> extensions = new LinkedHashMap<>();
     private final Map<FunctionId, Integer> functions = new LinkedHashMap<>();
 
-    Declarations(Dialect dialect) {
+    Declarations(TargetForms dialect) {
         this.dialect = dialect;
     }
 
@@ -56,7 +56,7 @@ final class Declarations {
     int anchor(Expr.Call call, Optional<String> ownName) {
         String urn = call.function().urn();
         String name = isDatetime(call) ? datetimeName(call) : call.signature().compoundName();
-        Map<String, String> uris = dialect.consumer().map(Profile::uris).orElse(Map.of());
+        Map<String, String> uris = dialect.consumer().map(ConsumerProfile::uris).orElse(Map.of());
         if (ownName.isPresent()) {
             urn = uris.getOrDefault("own", urn);
             name = ownName.get();
@@ -73,21 +73,21 @@ final class Declarations {
         return functions.computeIfAbsent(new FunctionId(urn, name), id -> functions.size() + 1);
     }
 
-    void addTo(Draft plan) {
+    void addTo(MessageBuilder plan) {
         boolean urns = dialect.has(75);
         boolean uris = !dialect.has(85) || dialect.doubles();
-        List<Draft> urnList = new ArrayList<>();
-        List<Draft> uriList = new ArrayList<>();
+        List<MessageBuilder> urnList = new ArrayList<>();
+        List<MessageBuilder> uriList = new ArrayList<>();
         extensions.forEach((urn, anchor) -> {
-            urnList.add(Draft.of("extension_urn_anchor", anchor).set("urn", urn));
-            uriList.add(Draft.of("extension_uri_anchor", anchor).set("uri", uri(urn)));
+            urnList.add(MessageBuilder.of("extension_urn_anchor", anchor).set("urn", urn));
+            uriList.add(MessageBuilder.of("extension_uri_anchor", anchor).set("uri", uri(urn)));
         });
-        List<Draft> declared = new ArrayList<>();
+        List<MessageBuilder> declared = new ArrayList<>();
         functions.forEach((id, anchor) -> {
             int extension = Objects.requireNonNull(extensions.get(id.urn()));
-            declared.add(Draft.of(
+            declared.add(MessageBuilder.of(
                     "extension_function",
-                    Draft.of("function_anchor", anchor)
+                    MessageBuilder.of("function_anchor", anchor)
                             .set("name", id.name())
                             .set("extension_urn_reference", urns ? extension : 0)
                             .set("extension_uri_reference", uris ? extension : 0)));
@@ -120,7 +120,7 @@ final class Declarations {
             } else if (type.is(Kind.TIME)) {
                 dialect.need(88, what);
             } else if (type.is(Kind.INTERVAL_DAY)) {
-                dialect.need(type.precision() == Dialect.MICROSECONDS ? 0 : 55, what);
+                dialect.need(type.precision() == TargetForms.MICROSECONDS ? 0 : 55, what);
             } else if (type.kind().hasSubseconds() && !call.function().name().equals("extract")) {
                 dialect.need(53, what);
             }
@@ -129,7 +129,7 @@ final class Declarations {
             dialect.need(67, "extracting PICOSECOND");
         }
         if (old && call.enums().contains("NANOSECOND")) {
-            throw new Dialect.TooOld(53, "extracting NANOSECOND");
+            throw new TargetForms.TooOld(53, "extracting NANOSECOND");
         }
         return old ? name.replaceAll("(?<=[:_])pts", "ts").replaceAll("(?<=[:_])pt", "time") : name;
     }

@@ -20,9 +20,9 @@ final class Equivalents {
     private static final String DISTRIBUTION = "distribution";
     private static final Type FP64 = Type.FP64.required();
 
-    private final Dialect dialect;
+    private final TargetForms dialect;
 
-    Equivalents(Dialect dialect) {
+    Equivalents(TargetForms dialect) {
         this.dialect = dialect;
     }
 
@@ -61,14 +61,14 @@ final class Equivalents {
             case "is_not_true:bool" -> dialect.has(64) ? call : not(same(call.argument(0), Expr.Literal.TRUE));
             case "is_not_false:bool" -> dialect.has(64) ? call : not(same(call.argument(0), Expr.Literal.FALSE));
             case "add:date_iyear" ->
-                dialect.has(86) ? call : Casts.to(onTimestamp(call, Dialect.MICROSECONDS), call.type());
+                dialect.has(86) ? call : Casts.to(onTimestamp(call, TargetForms.MICROSECONDS), call.type());
             case "add:date_iday" ->
                 dialect.has(88) ? call : onTimestamp(call, call.type().precision());
             case "subtract:date_iday" ->
                 dialect.has(91) ? call : onTimestamp(call, call.type().precision());
             case "assume_timezone:date_str_i8" ->
                 dialect.has(88) ? call : onTimestamp(call, call.type().precision());
-            case "assume_timezone:date_str" -> onTimestamp(call, Dialect.MICROSECONDS);
+            case "assume_timezone:date_str" -> onTimestamp(call, TargetForms.MICROSECONDS);
             case "strptime_time:str_str", "strptime_timestamp:str_str", "strptime_timestamp:str_str_str" ->
                 dialect.has(88) ? withPrecision(call) : call;
             case "negate:dec" -> dialect.has(102) ? call : fromZero(call);
@@ -151,7 +151,7 @@ final class Equivalents {
 
     private static Expr withPrecision(Expr.Call call) {
         List<Expr> arguments = new ArrayList<>(call.arguments());
-        arguments.add(new Expr.Literal((byte) Dialect.MICROSECONDS, Type.I8.required()));
+        arguments.add(new Expr.Literal((byte) TargetForms.MICROSECONDS, Type.I8.required()));
         return rebind(call, List.of(), arguments, call.options());
     }
 

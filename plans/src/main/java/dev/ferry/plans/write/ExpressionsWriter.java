@@ -1,7 +1,7 @@
 package dev.ferry.plans.write;
 
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
 import dev.ferry.plans.internal.consumer.Fit;
-import dev.ferry.plans.internal.consumer.Profile;
 import dev.ferry.plans.internal.consumer.Selection;
 import dev.ferry.plans.model.Draws;
 import dev.ferry.plans.model.Expr;
@@ -26,7 +26,7 @@ final class ExpressionsWriter {
     private ExpressionsWriter() {}
 
     /** A consumer need not have the type of an unused column. It is a boolean meanwhile, and stays one if it cannot be spelled. */
-    static Fit fit(Plan plan, Profile consumer, Target target) {
+    static Fit fit(Plan plan, ConsumerProfile consumer, Target target) {
         Selection given = Selection.of(plan);
         BitSet used = given.usedColumns();
         List<Type> own = given.table().schema().types();
@@ -35,7 +35,7 @@ final class ExpressionsWriter {
                 .toList();
         Fit fit = new Fit(plan.withInputs(input -> given.over(plain)), List.of()).within(consumer, BETWEEN_RELATIONS);
         Selection fitted = Selection.of(fit.plan());
-        TypeWriter writer = new TypeWriter(new Dialect(fit.plan(), target, false));
+        TypeWriter writer = new TypeWriter(new TargetForms(fit.plan(), target, false));
         List<Type> restored = IntStream.range(0, own.size())
                 .mapToObj(i -> !used.get(i) && canSpell(own.get(i), writer)
                         ? own.get(i)
@@ -48,12 +48,12 @@ final class ExpressionsWriter {
         try {
             writer.type(type);
             return true;
-        } catch (Dialect.TooOld lack) {
+        } catch (TargetForms.TooOld lack) {
             return false;
         }
     }
 
-    static Draft write(Plan plan, Writing writing) {
+    static MessageBuilder write(Plan plan, Writing writing) {
         Selection selection = Selection.of(plan.withOwnValues());
         Rel.Aggregate aggregate = selection.aggregate();
         List<Expr> draws = Walk.expressions(aggregate == null ? selection.values() : aggregate.computed()).stream()
@@ -62,13 +62,13 @@ final class ExpressionsWriter {
         if (draws.stream().distinct().count() < draws.size()) {
             throw Selection.refusal("one value of random() that is used twice");
         }
-        ExprWriter values = new RelWriter(writing).values(new Scope(new Draft(), false));
+        ExprWriter values = new RelWriter(writing).values(new Scope(new MessageBuilder(), false));
         Schema output = plan.roots().get(0).schema();
-        List<Draft> entries = new ArrayList<>();
+        List<MessageBuilder> entries = new ArrayList<>();
         for (Expr value : selection.values()) {
-            Draft entry;
+            MessageBuilder entry;
             if (aggregate == null) {
-                entry = Draft.of("expression", values.write(value));
+                entry = MessageBuilder.of("expression", values.write(value));
             } else if (value instanceof Expr.Column column) {
                 entry = values.measure(aggregate.measures().get(column.index()));
             } else {
@@ -77,7 +77,7 @@ final class ExpressionsWriter {
             entries.add(entry.set(
                     "output_names", Schema.of(output.field(entries.size())).depthFirstNames()));
         }
-        return Draft.of("referred_expr", entries)
+        return MessageBuilder.of("referred_expr", entries)
                 .set(
                         "base_schema",
                         writing.types().namedStruct(selection.table().schema()));

@@ -19,14 +19,15 @@ final class ExtensionWriter {
     }
 
     Written range(Rel.Range range) {
-        Draft body = new Draft();
-        Draft detail = Draft.of("count", relations.values(body).write(range.count()));
+        MessageBuilder body = new MessageBuilder();
+        MessageBuilder detail =
+                MessageBuilder.of("count", relations.values(body).write(range.count()));
         return new Written("extension_leaf", body.set("detail", packed(FerryMessages.RANGE, detail)), 1);
     }
 
     Written transform(Rel.Transform transform) {
-        Draft body = Draft.of("input", relations.write(transform.input()));
-        Draft detail = Draft.of("name", transform.name())
+        MessageBuilder body = MessageBuilder.of("input", relations.write(transform.input()));
+        MessageBuilder detail = MessageBuilder.of("name", transform.name())
                 .set("input_names", transform.inputSchema().depthFirstNames())
                 .set("partition_fields", transform.partition())
                 .set("sorts", relations.values(body).sorts(transform.order()))
@@ -36,8 +37,9 @@ final class ExtensionWriter {
     }
 
     Written unnest(Rel.Unnest unnest) {
-        Draft body = Draft.of("input", relations.write(unnest.input()));
-        Draft detail = Draft.of("lists", relations.values(body).write(unnest.lists()))
+        MessageBuilder body = MessageBuilder.of("input", relations.write(unnest.input()));
+        MessageBuilder detail = MessageBuilder.of(
+                        "lists", relations.values(body).write(unnest.lists()))
                 .set("outer", unnest.outer())
                 .set("position", unnest.position());
         body.set("detail", packed(FerryMessages.UNNEST, detail));
@@ -45,23 +47,24 @@ final class ExtensionWriter {
     }
 
     Written recursive(Rel.Recursive recursive) {
-        Draft body = Draft.of(
+        MessageBuilder body = MessageBuilder.of(
                         "inputs",
                         recursive.inputs().stream().map(relations::write).toList())
-                .set("detail", packed(FerryMessages.RECURSIVE, Draft.of("distinct", recursive.distinct())));
+                .set("detail", packed(FerryMessages.RECURSIVE, MessageBuilder.of("distinct", recursive.distinct())));
         return new Written("extension_multi", body, recursive.schema().size());
     }
 
     Written previous(Rel.Previous previous) {
-        Draft body = Draft.of("detail", packed(FerryMessages.PREVIOUS, new Draft()));
+        MessageBuilder body = MessageBuilder.of("detail", packed(FerryMessages.PREVIOUS, new MessageBuilder()));
         return new Written("extension_leaf", body, previous.schema().size());
     }
 
     Written sink(Rel.Sink sink) {
         writing.dialect().need(60, "a write that replaces a file");
-        Draft detail =
-                Draft.of("uri", sink.uri()).set("format", sink.format().name().toLowerCase(Locale.ROOT));
-        Draft body = Draft.of("extension_table", Draft.of("detail", packed(FerryMessages.FILE_SINK, detail)))
+        MessageBuilder detail = MessageBuilder.of("uri", sink.uri())
+                .set("format", sink.format().name().toLowerCase(Locale.ROOT));
+        MessageBuilder body = MessageBuilder.of(
+                        "extension_table", MessageBuilder.of("detail", packed(FerryMessages.FILE_SINK, detail)))
                 .set("table_schema", writing.types().namedStruct(sink.schema()))
                 .set("op", "WRITE_OP_CTAS")
                 .set("create_mode", "CREATE_MODE_REPLACE_IF_EXISTS")
@@ -71,13 +74,14 @@ final class ExtensionWriter {
     }
 
     /** As an optimization, which a consumer that does not know it may pass over. */
-    static Draft parameterNames(Map<Integer, String> names) {
-        Draft detail = Draft.of("anchors", List.copyOf(names.keySet())).set("names", List.copyOf(names.values()));
-        return Draft.of("optimization", List.of(packed(FerryMessages.PARAMETER_NAMES, detail)));
+    static MessageBuilder parameterNames(Map<Integer, String> names) {
+        MessageBuilder detail =
+                MessageBuilder.of("anchors", List.copyOf(names.keySet())).set("names", List.copyOf(names.values()));
+        return MessageBuilder.of("optimization", List.of(packed(FerryMessages.PARAMETER_NAMES, detail)));
     }
 
-    private static Draft packed(String typeUrl, Draft detail) {
+    private static MessageBuilder packed(String typeUrl, MessageBuilder detail) {
         Message message = detail.build(Objects.requireNonNull(FerryMessages.find(typeUrl)));
-        return Draft.of("type_url", typeUrl).set("value", message.toByteString());
+        return MessageBuilder.of("type_url", typeUrl).set("value", message.toByteString());
     }
 }

@@ -27,10 +27,10 @@ final class LiteralWriter {
     private static final int DECIMAL_BYTES = 16;
     private static final int SECONDS_PER_DAY = 86_400;
 
-    private final Dialect dialect;
+    private final TargetForms dialect;
     private final TypeWriter types;
 
-    LiteralWriter(Dialect dialect, TypeWriter types) {
+    LiteralWriter(TargetForms dialect, TypeWriter types) {
         this.dialect = dialect;
         this.types = types;
     }
@@ -57,13 +57,13 @@ final class LiteralWriter {
                         type.children().stream().map(LiteralWriter::withVarchar).toList());
     }
 
-    Draft literal(Expr.Literal literal) {
+    MessageBuilder literal(Expr.Literal literal) {
         return literal(literal.value(), literal.type());
     }
 
-    Draft literal(@Nullable Object value, Type type) {
+    MessageBuilder literal(@Nullable Object value, Type type) {
         if (value == null) {
-            return Draft.of("null", types.type(type.withNullable(true)));
+            return MessageBuilder.of("null", types.type(type.withNullable(true)));
         }
         types.requireKnown(type);
         if (type.is(Kind.FIXED_CHAR) && needsCast(value, type)) {
@@ -80,71 +80,74 @@ final class LiteralWriter {
     }
 
     /** A value for each of the types, as in a struct or in a row. */
-    Draft fields(List<?> values, List<Type> fieldTypes) {
-        return Draft.of(
+    MessageBuilder fields(List<?> values, List<Type> fieldTypes) {
+        return MessageBuilder.of(
                 "fields",
                 IntStream.range(0, values.size())
                         .mapToObj(i -> literal(values.get(i), fieldTypes.get(i)))
                         .toList());
     }
 
-    private Draft present(Object value, Type type) {
+    private MessageBuilder present(Object value, Type type) {
         String field = types.field(type);
         return switch (type.kind()) {
-            case BOOLEAN -> Draft.of("boolean", value);
-            case I8, I16, I32, I64, FP32, FP64, STRING, FIXED_CHAR, BINARY, FIXED_BINARY -> Draft.of(field, value);
-            case VARCHAR -> Draft.of("var_char", Draft.of("value", value).set("length", type.length()));
-            case DECIMAL -> Draft.of(field, decimal((BigDecimal) value, type));
-            case DATE -> Draft.of(field, Math.toIntExact(((LocalDate) value).toEpochDay()));
+            case BOOLEAN -> MessageBuilder.of("boolean", value);
+            case I8, I16, I32, I64, FP32, FP64, STRING, FIXED_CHAR, BINARY, FIXED_BINARY ->
+                MessageBuilder.of(field, value);
+            case VARCHAR ->
+                MessageBuilder.of("var_char", MessageBuilder.of("value", value).set("length", type.length()));
+            case DECIMAL -> MessageBuilder.of(field, decimal((BigDecimal) value, type));
+            case DATE -> MessageBuilder.of(field, Math.toIntExact(((LocalDate) value).toEpochDay()));
             case TIME -> ticks(Instant.ofEpochSecond(0, ((LocalTime) value).toNanoOfDay()), type);
             case TIMESTAMP -> ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), type);
             case TIMESTAMP_TZ -> ticks((Instant) value, type);
-            case INTERVAL_YEAR -> Draft.of("interval_year_to_month", months((Period) value));
-            case INTERVAL_DAY -> Draft.of("interval_day_to_second", days((Duration) value, type));
+            case INTERVAL_YEAR -> MessageBuilder.of("interval_year_to_month", months((Period) value));
+            case INTERVAL_DAY -> MessageBuilder.of("interval_day_to_second", days((Duration) value, type));
             case INTERVAL_COMPOUND ->
-                Draft.of(
+                MessageBuilder.of(
                         field,
-                        Draft.of("interval_year_to_month", months(((CompoundInterval) value).months()))
+                        MessageBuilder.of("interval_year_to_month", months(((CompoundInterval) value).months()))
                                 .set("interval_day_to_second", days(((CompoundInterval) value).time(), type)));
-            case UUID -> Draft.of(field, uuid((UUID) value));
-            case STRUCT -> Draft.of(field, fields((List<?>) value, type.children()));
+            case UUID -> MessageBuilder.of(field, uuid((UUID) value));
+            case STRUCT -> MessageBuilder.of(field, fields((List<?>) value, type.children()));
             case LIST -> list((List<?>) value, type);
             case MAP -> map((Map<?, ?>) value, type);
             case FUNCTION, UNBOUND -> throw FerryException.invalid("no literal has the type " + type.label());
         };
     }
 
-    private static Draft decimal(BigDecimal value, Type type) {
+    private static MessageBuilder decimal(BigDecimal value, Type type) {
         byte[] littleEndian = new byte[DECIMAL_BYTES];
         for (int i = 0; i < DECIMAL_BYTES; i++) {
             littleEndian[i] = value.unscaledValue().shiftRight(Byte.SIZE * i).byteValue();
         }
-        return Draft.of("value", ByteString.copyFrom(littleEndian))
+        return MessageBuilder.of("value", ByteString.copyFrom(littleEndian))
                 .set("precision", type.precision())
                 .set("scale", type.scale());
     }
 
-    private Draft ticks(Instant instant, Type type) {
+    private MessageBuilder ticks(Instant instant, Type type) {
         long ticks = BigDecimal.valueOf(instant.getEpochSecond())
                 .add(BigDecimal.valueOf(instant.getNano(), 9))
                 .movePointRight(type.precision())
                 .longValueExact();
         if (dialect.spellsOld(type)) {
-            return Draft.of(types.field(type), ticks);
+            return MessageBuilder.of(types.field(type), ticks);
         }
         // Before 0.52 the literal was an unsigned number with no precision, and in 0.52 it was still unsigned.
         dialect.need(ticks < 0 ? 53 : 52, "a literal of " + type.label());
-        return Draft.of(
-                types.field(type), Draft.of("precision", type.precision()).set("value", ticks));
+        return MessageBuilder.of(
+                types.field(type),
+                MessageBuilder.of("precision", type.precision()).set("value", ticks));
     }
 
-    private static Draft months(Period period) {
-        return Draft.of("years", period.getYears()).set("months", period.getMonths());
+    private static MessageBuilder months(Period period) {
+        return MessageBuilder.of("years", period.getYears()).set("months", period.getMonths());
     }
 
-    private Draft days(Duration duration, Type type) {
+    private MessageBuilder days(Duration duration, Type type) {
         int nanos = duration.toNanosPart();
-        Draft days = Draft.of("days", Math.toIntExact(duration.toSeconds() / SECONDS_PER_DAY))
+        MessageBuilder days = MessageBuilder.of("days", Math.toIntExact(duration.toSeconds() / SECONDS_PER_DAY))
                 .set("seconds", duration.toSeconds() % SECONDS_PER_DAY);
         // Where the two share a oneof, the precision is later on the wire and wins.
         if (!dialect.has(54) || dialect.doubles()) {
@@ -166,23 +169,23 @@ final class LiteralWriter {
                 .array());
     }
 
-    private Draft list(List<?> items, Type type) {
+    private MessageBuilder list(List<?> items, Type type) {
         if (items.isEmpty()) {
-            return Draft.of("empty_list", types.body(type));
+            return MessageBuilder.of("empty_list", types.body(type));
         }
-        List<Draft> values =
+        List<MessageBuilder> values =
                 items.stream().map(item -> literal(item, type.child(0))).toList();
-        return Draft.of("list", Draft.of("values", values));
+        return MessageBuilder.of("list", MessageBuilder.of("values", values));
     }
 
-    private Draft map(Map<?, ?> entries, Type type) {
+    private MessageBuilder map(Map<?, ?> entries, Type type) {
         if (entries.isEmpty()) {
-            return Draft.of("empty_map", types.body(type));
+            return MessageBuilder.of("empty_map", types.body(type));
         }
-        List<Draft> pairs = entries.entrySet().stream()
-                .map(entry -> Draft.of("key", literal(entry.getKey(), type.child(0)))
+        List<MessageBuilder> pairs = entries.entrySet().stream()
+                .map(entry -> MessageBuilder.of("key", literal(entry.getKey(), type.child(0)))
                         .set("value", literal(entry.getValue(), type.child(1))))
                 .toList();
-        return Draft.of("map", Draft.of("key_values", pairs));
+        return MessageBuilder.of("map", MessageBuilder.of("key_values", pairs));
     }
 }

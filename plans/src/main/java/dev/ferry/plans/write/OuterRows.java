@@ -13,41 +13,42 @@ import java.util.function.Supplier;
 final class OuterRows {
     private record Row(Correlation correlation, Scope scope, boolean lateral) {}
 
-    private final Dialect dialect;
-    private final IdentityHashMap<Draft, Integer> anchors = new IdentityHashMap<>();
+    private final TargetForms dialect;
+    private final IdentityHashMap<MessageBuilder, Integer> anchors = new IdentityHashMap<>();
     private final Deque<Row> rows = new ArrayDeque<>();
 
-    OuterRows(Dialect dialect) {
+    OuterRows(TargetForms dialect) {
         this.dialect = dialect;
     }
 
-    Draft within(Correlation correlation, Scope scope, boolean lateral, Supplier<Draft> relation) {
+    MessageBuilder within(Correlation correlation, Scope scope, boolean lateral, Supplier<MessageBuilder> relation) {
         rows.push(new Row(correlation, scope, lateral));
-        Draft written = relation.get();
+        MessageBuilder written = relation.get();
         rows.pop();
         return written;
     }
 
-    boolean isAnchored(Draft relation) {
+    boolean isAnchored(MessageBuilder relation) {
         return anchors.containsKey(relation);
     }
 
     /** The field reference that reads the column. */
-    Draft reference(Expr.OuterColumn column) {
+    MessageBuilder reference(Expr.OuterColumn column) {
         int steps = 0;
         for (Row row : rows) {
             steps += row.lateral() ? 0 : 1;
             if (row.correlation() == column.correlation()) {
-                Draft root = row.lateral() || (dialect.has(89) && row.scope().anchorable())
-                        ? Draft.of("rel_reference", anchor(row.scope().relation()))
-                        : Draft.of("steps_out", steps);
+                MessageBuilder root = row.lateral()
+                                || (dialect.has(89) && row.scope().anchorable())
+                        ? MessageBuilder.of("rel_reference", anchor(row.scope().relation()))
+                        : MessageBuilder.of("steps_out", steps);
                 return ExprWriter.field(column.index()).set("outer_reference", root);
             }
         }
         throw FerryException.invalid("a column of an outer row is used outside its subquery or lateral join");
     }
 
-    private int anchor(Draft relation) {
+    private int anchor(MessageBuilder relation) {
         anchors.putIfAbsent(relation, anchors.size() + 1);
         int anchor = Objects.requireNonNull(anchors.get(relation));
         relation.child("common").set("rel_anchor", anchor);

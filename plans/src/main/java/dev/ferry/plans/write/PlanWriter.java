@@ -4,9 +4,9 @@ import com.google.protobuf.Message;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
+import dev.ferry.plans.internal.consumer.DialectNames;
 import dev.ferry.plans.internal.consumer.Fit;
-import dev.ferry.plans.internal.consumer.Names;
-import dev.ferry.plans.internal.consumer.Profile;
 import dev.ferry.plans.internal.wire.JsonPlanPrinter;
 import dev.ferry.plans.internal.wire.PlanSize;
 import dev.ferry.plans.internal.wire.WireSchema;
@@ -80,9 +80,9 @@ public final class PlanWriter {
 
     private static Message message(Plan plan, Target target, boolean json) {
         try {
-            Draft draft = draft(plan, target, json);
+            MessageBuilder draft = draft(plan, target, json);
             int depth = draft.measure(new PlanSize(), 0);
-            Profile consumer = target.consumer();
+            ConsumerProfile consumer = target.consumer();
             if (consumer != null && depth > consumer.maxNesting()) {
                 throw Fit.refusal(
                         consumer,
@@ -90,7 +90,7 @@ public final class PlanWriter {
                                 + " deep, and the plan for it needs " + depth));
             }
             return draft.build(target.isForExpressions() ? WireSchema.expressions() : WireSchema.plan());
-        } catch (Dialect.TooOld lack) {
+        } catch (TargetForms.TooOld lack) {
             if (target.consumer() != null) {
                 throw Fit.refusal(
                         target.consumer(),
@@ -119,53 +119,57 @@ public final class PlanWriter {
             try {
                 draft(plan, refused.at(minor), false);
                 return refused.at(minor);
-            } catch (Dialect.TooOld lack) {
+            } catch (TargetForms.TooOld lack) {
                 minor = Math.max(minor + 1, lack.since);
             }
         }
     }
 
-    private static Draft draft(Plan original, Target target, boolean json) {
+    private static MessageBuilder draft(Plan original, Target target, boolean json) {
         Unfolding.check(original.roots());
         Plan plan = target.fit(original).plan();
-        Dialect dialect = new Dialect(plan, target, json);
+        TargetForms dialect = new TargetForms(plan, target, json);
         Writing writing = Writing.of(dialect);
-        Draft draft = target.isForExpressions() ? ExpressionsWriter.write(plan, writing) : relations(plan, writing);
+        MessageBuilder draft =
+                target.isForExpressions() ? ExpressionsWriter.write(plan, writing) : relations(plan, writing);
         writing.declarations().addTo(draft);
-        return draft.set("version", Draft.of("minor_number", dialect.stated()).set("producer", "ferry"));
+        return draft.set(
+                "version", MessageBuilder.of("minor_number", dialect.stated()).set("producer", "ferry"));
     }
 
-    private static Draft relations(Plan plan, Writing writing) {
-        Dialect dialect = writing.dialect();
+    private static MessageBuilder relations(Plan plan, Writing writing) {
+        TargetForms dialect = writing.dialect();
         RelWriter relations = new RelWriter(writing);
         boolean draws = plan.roots().stream().map(Root::input).anyMatch(Draws::within);
         Draws isolating = Draws.isolatingRepeated();
-        List<Draft> roots = plan.roots().stream()
-                .map(root -> Draft.of("input", relations.write(draws ? isolating.rewrite(root.input()) : root.input()))
+        List<MessageBuilder> roots = plan.roots().stream()
+                .map(root -> MessageBuilder.of(
+                                "input", relations.write(draws ? isolating.rewrite(root.input()) : root.input()))
                         .set("names", root.schema().depthFirstNames()))
                 .toList();
-        List<Draft> all = new ArrayList<>();
-        relations.subtrees().forEach(subtree -> all.add(Draft.of("rel", subtree)));
-        roots.forEach(root -> all.add(Draft.of("root", root)));
+        List<MessageBuilder> all = new ArrayList<>();
+        relations.subtrees().forEach(subtree -> all.add(MessageBuilder.of("rel", subtree)));
+        roots.forEach(root -> all.add(MessageBuilder.of("root", root)));
 
-        List<Draft> bindings = new ArrayList<>();
+        List<MessageBuilder> bindings = new ArrayList<>();
         plan.bindings().forEach((anchor, value) -> {
             dialect.need(67, "a parameter");
-            bindings.add(Draft.of("parameter_anchor", anchor)
+            bindings.add(MessageBuilder.of("parameter_anchor", anchor)
                     .set("value", writing.literals().literal(value)));
         });
-        Draft draft = Draft.of("relations", all).set("parameter_bindings", bindings);
+        MessageBuilder draft = MessageBuilder.of("relations", all).set("parameter_bindings", bindings);
         Map<Integer, String> names = plan.parameterNames();
         if (!names.isEmpty() && dialect.consumer().isEmpty()) {
             draft.set("advanced_extensions", ExtensionWriter.parameterNames(names));
         }
         if (dialect.has(87)) {
-            draft.set("execution_behavior", Draft.of("variable_eval_mode", "VARIABLE_EVALUATION_MODE_PER_PLAN"));
+            draft.set(
+                    "execution_behavior", MessageBuilder.of("variable_eval_mode", "VARIABLE_EVALUATION_MODE_PER_PLAN"));
         }
         draft.set(
                 "expected_type_urls",
                 plan.relations().stream()
-                        .flatMap(relation -> Names.messageType(relation).stream())
+                        .flatMap(relation -> DialectNames.messageType(relation).stream())
                         .distinct()
                         .toList());
         return draft;

@@ -1,7 +1,7 @@
 package dev.ferry.plans.write;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.consumer.Profile;
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
@@ -19,11 +19,11 @@ final class RelWriter implements Rel.Visitor<Written> {
     private static final int MAX_RELATIONS = 200_000;
 
     private final Writing writing;
-    private final Dialect dialect;
+    private final TargetForms dialect;
     private final TableWriter tables;
     private final ExtensionWriter extensions;
     private final IdentityHashMap<Rel.Shared, Integer> ordinals = new IdentityHashMap<>();
-    private final List<Draft> subtrees = new ArrayList<>();
+    private final List<MessageBuilder> subtrees = new ArrayList<>();
 
     private int count;
 
@@ -34,7 +34,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         this.extensions = new ExtensionWriter(writing, this);
     }
 
-    Draft write(Rel relation) {
+    MessageBuilder write(Rel relation) {
 
         if (++count > MAX_RELATIONS) {
             throw FerryException.unsupported("the plan would have more than " + MAX_RELATIONS
@@ -44,11 +44,11 @@ final class RelWriter implements Rel.Visitor<Written> {
     }
 
     /** The shared subtrees met so far, in the order of their ordinals. Each refers only to those before it. */
-    List<Draft> subtrees() {
+    List<MessageBuilder> subtrees() {
         return subtrees;
     }
 
-    ExprWriter values(Draft relation) {
+    ExprWriter values(MessageBuilder relation) {
         return values(new Scope(relation));
     }
 
@@ -68,7 +68,7 @@ final class RelWriter implements Rel.Visitor<Written> {
 
     @Override
     public Written filter(Rel.Filter filter) {
-        Draft body = Draft.of("input", write(filter.input()));
+        MessageBuilder body = MessageBuilder.of("input", write(filter.input()));
         body.set("condition", values(body).write(filter.condition()));
         return new Written("filter", body, filter.schema().size());
     }
@@ -102,9 +102,9 @@ final class RelWriter implements Rel.Visitor<Written> {
         return dialect.has(56) && renames ? written.named(project.schema()) : written;
     }
 
-    Written projection(Draft input, int width, List<Expr> computed) {
+    Written projection(MessageBuilder input, int width, List<Expr> computed) {
         List<Expr> expressions = computed.isEmpty() ? List.of(Expr.Literal.TRUE) : computed;
-        Draft body = Draft.of("input", input);
+        MessageBuilder body = MessageBuilder.of("input", input);
         body.set("expressions", values(body).write(expressions));
         return new Written("project", body, width + expressions.size());
     }
@@ -116,7 +116,7 @@ final class RelWriter implements Rel.Visitor<Written> {
             dialect.need(56, "a mark join");
         }
         int width = join.schema().size();
-        Draft body = Draft.of("left", write(join.left()));
+        MessageBuilder body = MessageBuilder.of("left", write(join.left()));
         Correlation lateral = join.lateral();
         body.set(
                 "right",
@@ -127,7 +127,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         if (readsLeft) {
             dialect.need(96, "a lateral join");
         } else if (type == JoinType.INNER
-                && dialect.consumer().map(Profile::hasCross).orElse(true)
+                && dialect.consumer().map(ConsumerProfile::hasCross).orElse(true)
                 && join.condition() instanceof Expr.Literal literal
                 && Objects.equals(literal.value(), true)) {
             return new Written("cross", body, width);
@@ -149,7 +149,7 @@ final class RelWriter implements Rel.Visitor<Written> {
 
     @Override
     public Written sort(Rel.Sort sort) {
-        Draft body = Draft.of("input", write(sort.input()));
+        MessageBuilder body = MessageBuilder.of("input", write(sort.input()));
         body.set("sorts", values(body).sorts(sort.keys()));
         return new Written("sort", body, sort.schema().size());
     }
@@ -158,13 +158,13 @@ final class RelWriter implements Rel.Visitor<Written> {
     public Written fetch(Rel.Fetch fetch) {
         if (fetch.withTies()) {
             dialect.need(88, "a limit with ties");
-            Draft body = fetch.input().accept(this).body().set("mode", "FETCH_MODE_WITH_TIES");
+            MessageBuilder body = fetch.input().accept(this).body().set("mode", "FETCH_MODE_WITH_TIES");
             return new Written(
                     "top_n",
                     bounds(body, "offset", "count", fetch),
                     fetch.schema().size());
         }
-        Draft body = Draft.of("input", write(fetch.input()));
+        MessageBuilder body = MessageBuilder.of("input", write(fetch.input()));
         Long offset = isNull(fetch.offset()) ? Long.valueOf(0) : CallWriter.count(fetch.offset());
         Long rows = isNull(fetch.count()) ? Long.valueOf(-1) : CallWriter.count(fetch.count());
         if (offset == null || rows == null) {
@@ -179,12 +179,14 @@ final class RelWriter implements Rel.Visitor<Written> {
                     .setLast("count", rows);
         } else {
             body.set("offset", offset)
-                    .set("count", rows < 0 && !dialect.has(Dialect.PAST_VALIDATOR) ? Long.MAX_VALUE - offset : rows);
+                    .set(
+                            "count",
+                            rows < 0 && !dialect.has(TargetForms.PAST_VALIDATOR) ? Long.MAX_VALUE - offset : rows);
         }
         return new Written("fetch", body, fetch.schema().size());
     }
 
-    private Draft bounds(Draft body, String offsetField, String countField, Rel.Fetch fetch) {
+    private MessageBuilder bounds(MessageBuilder body, String offsetField, String countField, Rel.Fetch fetch) {
         if (!isNull(fetch.offset()) && !fetch.offset().equals(Rel.Fetch.NO_OFFSET)) {
             body.set(offsetField, values(body).write(fetch.offset()));
         }
@@ -212,7 +214,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         }
         List<Type> loosest =
                 new Rel.SetOp(SetOperation.UNION_ALL, inputs).schema().types();
-        Draft body = Draft.of(
+        MessageBuilder body = MessageBuilder.of(
                         "inputs",
                         inputs.stream()
                                 .map(input -> write(dialect.asNullableAs(input, loosest)))
@@ -226,14 +228,14 @@ final class RelWriter implements Rel.Visitor<Written> {
 
         Integer ordinal = ordinals.get(shared);
         if (ordinal == null) {
-            Draft subtree = write(shared.input());
+            MessageBuilder subtree = write(shared.input());
             ordinal = subtrees.size();
             subtrees.add(subtree);
             ordinals.put(shared, ordinal);
         }
         return new Written(
                 "reference",
-                Draft.of("subtree_ordinal", ordinal),
+                MessageBuilder.of("subtree_ordinal", ordinal),
                 shared.schema().size());
     }
 

@@ -7,8 +7,8 @@ package dev.ferry.plans.write;
  *
  * @param anchorable whether an anchor on the relation would name this row
  */
-record Scope(Draft relation, boolean anchorable) {
-    Scope(Draft relation) {
+record Scope(MessageBuilder relation, boolean anchorable) {
+    Scope(MessageBuilder relation) {
         this(relation, true);
     }
 }

@@ -25,19 +25,19 @@ final class TableWriter {
         Schema schema = new Schema(read.schema().fields().stream()
                 .map(field -> field.withType(writing.dialect().stated(field.type())))
                 .toList());
-        Draft body = Draft.of("base_schema", writing.types().namedStruct(schema));
+        MessageBuilder body = MessageBuilder.of("base_schema", writing.types().namedStruct(schema));
         if (read.source() instanceof Source.Table table) {
             body.set("named_table", named(table));
         } else {
             List<Source.FileItem> items = ((Source.LocalFiles) read.source()).items();
             body.set(
                     "local_files",
-                    Draft.of("items", items.stream().map(this::file).toList()));
+                    MessageBuilder.of("items", items.stream().map(this::file).toList()));
         }
         return new Written("read", body, schema.size());
     }
 
-    private Draft file(Source.FileItem item) {
+    private MessageBuilder file(Source.FileItem item) {
         String path =
                 switch (item.kind()) {
                     case FILE_OR_FOLDER -> "uri_path";
@@ -45,15 +45,15 @@ final class TableWriter {
                     case FILE -> "uri_file";
                     case FOLDER -> "uri_folder";
                 };
-        Draft file = Draft.of(path, item.uri());
+        MessageBuilder file = MessageBuilder.of(path, item.uri());
         if (item.length() != 0) {
             file.set("length", item.length());
         }
         if (!(item.format() instanceof Source.Text text)) {
-            return file.set(item.format() instanceof Source.Arrow ? "arrow" : "parquet", new Draft());
+            return file.set(item.format() instanceof Source.Arrow ? "arrow" : "parquet", new MessageBuilder());
         }
         writing.dialect().need(54, "a delimited text file");
-        Draft options = Draft.of("field_delimiter", text.delimiter())
+        MessageBuilder options = MessageBuilder.of("field_delimiter", text.delimiter())
                 .set("quote", text.quote())
                 .set("escape", text.escape())
                 .set("header_lines_to_skip", text.linesToSkip());
@@ -65,22 +65,22 @@ final class TableWriter {
         Schema schema = new Schema(table.schema().fields().stream()
                 .map(field -> field.withType(writing.dialect().stated(field.type())))
                 .toList());
-        Draft body = Draft.of("base_schema", writing.types().namedStruct(schema));
+        MessageBuilder body = MessageBuilder.of("base_schema", writing.types().namedStruct(schema));
         if (writing.dialect().has(59)) {
             // substrait-java rejects a table that has the old field beside this one.
             ExprWriter values = relations.values(body);
-            List<Draft> rows = table.rows().stream()
-                    .map(row -> Draft.of(
+            List<MessageBuilder> rows = table.rows().stream()
+                    .map(row -> MessageBuilder.of(
                             "fields",
                             IntStream.range(0, row.size())
                                     .mapToObj(i -> values.writeAs(row.get(i), schema.type(i)))
                                     .toList()))
                     .toList();
-            body.set("virtual_table", Draft.of("expressions", rows));
+            body.set("virtual_table", MessageBuilder.of("expressions", rows));
         } else if (table.expressions().stream().allMatch(TableWriter::isPlainLiteral)) {
-            List<Draft> rows =
+            List<MessageBuilder> rows =
                     table.rows().stream().map(row -> literals(row, schema)).toList();
-            body.set("virtual_table", Draft.of("values", rows));
+            body.set("virtual_table", MessageBuilder.of("values", rows));
         } else {
             return rowByRow(table).accept(relations);
         }
@@ -91,7 +91,7 @@ final class TableWriter {
         return value instanceof Expr.Literal literal && !LiteralWriter.needsCast(literal.value(), literal.type());
     }
 
-    private Draft literals(List<? extends Expr> row, Schema schema) {
+    private MessageBuilder literals(List<? extends Expr> row, Schema schema) {
         List<@Nullable Object> values = new ArrayList<>();
         row.forEach(value -> values.add(((Expr.Literal) value).value()));
         return writing.literals().fields(values, schema.types());
@@ -116,9 +116,9 @@ final class TableWriter {
                 : new Written("ddl", ddl((Rel.Ddl) change), width);
     }
 
-    private Draft write(Rel.Write write) {
+    private MessageBuilder write(Rel.Write write) {
         boolean creates = write.operation() == Rel.Write.Operation.CREATE;
-        Draft body = Draft.of("named_table", named(write.table()))
+        MessageBuilder body = MessageBuilder.of("named_table", named(write.table()))
                 .set("table_schema", writing.types().namedStruct(write.schema()))
                 .set("op", "WRITE_OP_" + (creates ? "CTAS" : write.operation()))
                 .set("input", relations.write(write.input()))
@@ -130,21 +130,21 @@ final class TableWriter {
         return body;
     }
 
-    private Draft update(Rel.Update update) {
+    private MessageBuilder update(Rel.Update update) {
         writing.dialect().need(61, "an update");
-        Draft body = Draft.of("named_table", named(update.table()))
+        MessageBuilder body = MessageBuilder.of("named_table", named(update.table()))
                 .set("table_schema", writing.types().namedStruct(update.tableSchema()));
         // An update has had a place for an anchor only since 0.101.
         ExprWriter values = relations.values(new Scope(body, writing.dialect().has(101)));
-        List<Draft> assignments = update.assignments().stream()
-                .map(assignment -> Draft.of("transformation", values.write(assignment.value()))
+        List<MessageBuilder> assignments = update.assignments().stream()
+                .map(assignment -> MessageBuilder.of("transformation", values.write(assignment.value()))
                         .set("column_target", assignment.column()))
                 .toList();
         return body.set("condition", values.write(update.condition())).set("transformations", assignments);
     }
 
-    private Draft ddl(Rel.Ddl ddl) {
-        Draft body = Draft.of("named_object", named(ddl.table()))
+    private MessageBuilder ddl(Rel.Ddl ddl) {
+        MessageBuilder body = MessageBuilder.of("named_object", named(ddl.table()))
                 .set("table_schema", writing.types().namedStruct(ddl.tableSchema()))
                 .set("object", ddl.view() ? "DDL_OBJECT_VIEW" : "DDL_OBJECT_TABLE")
                 .set(
@@ -157,7 +157,7 @@ final class TableWriter {
         return definition == null ? body : body.set("view_definition", relations.write(definition));
     }
 
-    private static Draft named(Source.Table table) {
-        return Draft.of("names", table.names());
+    private static MessageBuilder named(Source.Table table) {
+        return MessageBuilder.of("names", table.names());
     }
 }

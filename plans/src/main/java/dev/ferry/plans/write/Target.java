@@ -2,9 +2,9 @@ package dev.ferry.plans.write;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
 import dev.ferry.plans.internal.consumer.DialectFile;
 import dev.ferry.plans.internal.consumer.Fit;
-import dev.ferry.plans.internal.consumer.Profile;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.PlanEncoding;
@@ -43,10 +43,14 @@ public final class Target implements PlanEncoding {
     private final boolean portable;
     private final boolean inlinesShared;
     private final boolean expressions;
-    private final @Nullable Profile consumer;
+    private final @Nullable ConsumerProfile consumer;
 
     private Target(
-            int minor, boolean portable, boolean inlinesShared, boolean expressions, @Nullable Profile consumer) {
+            int minor,
+            boolean portable,
+            boolean inlinesShared,
+            boolean expressions,
+            @Nullable ConsumerProfile consumer) {
         this.consumer = consumer;
         this.minor = minor;
         this.portable = portable;
@@ -67,7 +71,7 @@ public final class Target implements PlanEncoding {
         return of(DialectFile.read(file));
     }
 
-    private static Target of(Profile consumer) {
+    private static Target of(ConsumerProfile consumer) {
         Target version = consumer.spec() == null ? DEFAULT : of(consumer.spec());
         return new Target(version.minor, version.portable, false, false, consumer);
     }
@@ -85,8 +89,8 @@ public final class Target implements PlanEncoding {
         if (name.endsWith(".yaml") || name.endsWith(".yml")) {
             return ofDialect(Path.of(text));
         }
-        if (Profile.BUILT_IN.contains(name)) {
-            return of(Profile.builtIn(name));
+        if (ConsumerProfile.BUILT_IN.contains(name)) {
+            return of(ConsumerProfile.builtIn(name));
         }
         return switch (name) {
             case "default" -> DEFAULT;
@@ -97,9 +101,10 @@ public final class Target implements PlanEncoding {
     }
 
     private static FerryException unknown(String text) {
-        return FerryException.usage("'" + text + "' is not a target; give " + String.join(", ", Profile.BUILT_IN)
-                + ", a dialect's FILE.yaml, a spec version from 0." + OLDEST_MINOR + " to 0." + NEWEST_MINOR
-                + ", or default, oldest or newest");
+        return FerryException.usage(
+                "'" + text + "' is not a target; give " + String.join(", ", ConsumerProfile.BUILT_IN)
+                        + ", a dialect's FILE.yaml, a spec version from 0." + OLDEST_MINOR + " to 0." + NEWEST_MINOR
+                        + ", or default, oldest or newest");
     }
 
     /** Writes a shared subtree at each of its uses, for the many consumers that read no reference relation. */
@@ -158,7 +163,7 @@ public final class Target implements PlanEncoding {
     }
 
     @Nullable
-    Profile consumer() {
+    ConsumerProfile consumer() {
         return consumer;
     }
 

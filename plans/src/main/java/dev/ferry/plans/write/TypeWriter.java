@@ -7,21 +7,21 @@ import java.util.List;
 
 /** Writes types. */
 final class TypeWriter {
-    private final Dialect dialect;
+    private final TargetForms dialect;
 
-    TypeWriter(Dialect dialect) {
+    TypeWriter(TargetForms dialect) {
         this.dialect = dialect;
     }
 
-    Draft type(Type type) {
-        return Draft.of(field(type), body(type));
+    MessageBuilder type(Type type) {
+        return MessageBuilder.of(field(type), body(type));
     }
 
-    Draft namedStruct(Schema schema) {
-        return Draft.of("names", schema.depthFirstNames()).set("struct", row(schema.types()));
+    MessageBuilder namedStruct(Schema schema) {
+        return MessageBuilder.of("names", schema.depthFirstNames()).set("struct", row(schema.types()));
     }
 
-    Draft row(List<Type> types) {
+    MessageBuilder row(List<Type> types) {
         return body(Type.struct(types).required());
     }
 
@@ -39,13 +39,14 @@ final class TypeWriter {
         };
     }
 
-    Draft body(Type type) {
+    MessageBuilder body(Type type) {
         requireKnown(type);
         if (type.is(Kind.UNBOUND)) {
-            return new Draft();
+            return new MessageBuilder();
         }
-        Draft body = Draft.of("nullability", type.nullable() ? "NULLABILITY_NULLABLE" : "NULLABILITY_REQUIRED");
-        List<Draft> children = type.children().stream().map(this::type).toList();
+        MessageBuilder body =
+                MessageBuilder.of("nullability", type.nullable() ? "NULLABILITY_NULLABLE" : "NULLABILITY_REQUIRED");
+        List<MessageBuilder> children = type.children().stream().map(this::type).toList();
         return switch (type.kind()) {
             case DECIMAL -> body.set("precision", type.precision()).set("scale", type.scale());
             case VARCHAR, FIXED_CHAR, FIXED_BINARY -> body.set("length", type.length());
@@ -65,7 +66,7 @@ final class TypeWriter {
     void requireKnown(Type type) {
         int since =
                 switch (type.kind()) {
-                    case INTERVAL_DAY -> type.precision() == Dialect.MICROSECONDS ? 0 : 54;
+                    case INTERVAL_DAY -> type.precision() == TargetForms.MICROSECONDS ? 0 : 54;
                     case INTERVAL_COMPOUND -> 54;
                     case TIME -> dialect.spellsOld(type) ? 0 : 69;
                     case FUNCTION -> 79;

@@ -2,13 +2,13 @@ package dev.ferry.plans.write;
 
 /** What the writers of one plan share. */
 record Writing(
-        Dialect dialect,
+        TargetForms dialect,
         TypeWriter types,
         LiteralWriter literals,
         Equivalents equivalents,
         Declarations declarations,
         OuterRows outerRows) {
-    static Writing of(Dialect dialect) {
+    static Writing of(TargetForms dialect) {
         TypeWriter types = new TypeWriter(dialect);
         return new Writing(
                 dialect,

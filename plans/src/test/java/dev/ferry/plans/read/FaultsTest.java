@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +104,7 @@ class FaultsTest {
 
     @Test
     void aKnownFieldThatIsNeverAskedForIsRefused() {
-        Node plan = PlanCodec.open(root("T").bytes()).get();
+        MessageReader plan = PlanCodec.open(root("T").bytes()).get();
         plan.ignore("version");
         List<FerryException> faults = new ArrayList<>();
         plan.reportUnread(faults::add);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.consumer.Profile;
+import dev.ferry.plans.internal.consumer.ConsumerProfile;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Plan;
@@ -58,8 +58,8 @@ class RewritesTest {
 
         @Override
         public boolean has(Expr node) {
-            return Profile.builtIn("isthmus").has(node)
-                    && (Profile.builtIn("acero").has(node)
+            return ConsumerProfile.builtIn("isthmus").has(node)
+                    && (ConsumerProfile.builtIn("acero").has(node)
                             || (node instanceof Expr.Call call
                                     && call.signature().role() == Signature.Role.WINDOW));
         }

@@ -99,7 +99,7 @@ final class InputScans implements Scans {
                     parts.parts().stream().map(part -> scan(part, wanted)).toList(), wanted);
         }
         if (input instanceof Input.Streamed streamed) {
-            return shown ? PlainText.scan(database, streamed, wanted) : callbacks.scan(wanted, streamed::batches);
+            return shown ? ShownTextScans.scan(database, streamed, wanted) : callbacks.scan(wanted, streamed::batches);
         }
         if (input instanceof Input.Parquet files) {
             if (!shown) {

@@ -40,8 +40,9 @@ public final class DialectFile {
             "supported_execution_behavior");
 
     // TIME, TIMESTAMP and TIMESTAMP_TZ are in the files of older specs.
-    private static final String TYPES = Stream.of(Kind.values()).map(Names::of).collect(Collectors.joining(" "))
-            + " USER_DEFINED TIME TIMESTAMP TIMESTAMP_TZ";
+    private static final String TYPES =
+            Stream.of(Kind.values()).map(DialectNames::of).collect(Collectors.joining(" "))
+                    + " USER_DEFINED TIME TIMESTAMP TIMESTAMP_TZ";
     private static final String RELATIONS =
             "READ FILTER FETCH AGGREGATE SORT JOIN LATERAL_JOIN PROJECT SET CROSS REFERENCE WRITE DDL UPDATE HASH_JOIN MERGE_JOIN NESTED_LOOP_JOIN CONSISTENT_PARTITION_WINDOW EXCHANGE EXPAND TOP_N EXTENSION_SINGLE EXTENSION_MULTI EXTENSION_LEAF";
     /** All that Ferry reads. */
@@ -50,7 +51,7 @@ public final class DialectFile {
 
     private DialectFile() {}
 
-    public static Profile read(Path file) {
+    public static ConsumerProfile read(Path file) {
         try (InputStream text = Files.newInputStream(file)) {
             return parse(text, String.valueOf(file.getFileName()));
         } catch (IOException e) {
@@ -72,7 +73,7 @@ public final class DialectFile {
         return new Yaml(options).dump(file);
     }
 
-    static Profile builtIn(String name) {
+    static ConsumerProfile builtIn(String name) {
         try (InputStream text = Objects.requireNonNull(DialectFile.class.getResourceAsStream(name + ".yaml"), name)) {
             return parse(text, name);
         } catch (IOException e) {
@@ -80,7 +81,7 @@ public final class DialectFile {
         }
     }
 
-    private static Profile parse(InputStream text, String fileName) {
+    private static ConsumerProfile parse(InputStream text, String fileName) {
         LoaderOptions options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
         options.setMaxAliasesForCollections(1000);
@@ -95,7 +96,7 @@ public final class DialectFile {
         }
         YamlNode own = file.get("metadata").get("ferry");
         String version = own.get("version").optionalText();
-        return new Profile(
+        return new ConsumerProfile(
                 Objects.requireNonNullElse(file.get("name").optionalText(), fileName)
                         + (version == null ? "" : " " + version),
                 own.get("spec").isAbsent() ? null : own.get("spec").number(0),
@@ -108,7 +109,7 @@ public final class DialectFile {
                         .map(entry -> implementation(entry, file.get("dependencies")))
                         .collect(Collectors.groupingBy(Implementation::function)),
                 own.get("faults").items().stream()
-                        .map(fault -> new Profile.Fault(
+                        .map(fault -> new ConsumerProfile.Fault(
                                 fault.get("says").text(),
                                 fault.get("rewrite").constant(Rewrite.class),
                                 fault.get("refuse").constant(Construct.class)))
@@ -118,7 +119,7 @@ public final class DialectFile {
                 Objects.equals(own.get("trusts_nullability").value(), true));
     }
 
-    private static Profile.Section section(YamlNode list, String key, String known) {
+    private static ConsumerProfile.Section section(YamlNode list, String key, String known) {
         Map<String, YamlNode> entries = new HashMap<>();
         for (YamlNode entry : list.items()) {
             YamlNode name = entry.value() instanceof Map ? entry.get(key) : entry;
@@ -128,7 +129,7 @@ public final class DialectFile {
             }
             entries.put(upper, entry);
         }
-        return new Profile.Section(list.isAbsent() ? null : entries);
+        return new ConsumerProfile.Section(list.isAbsent() ? null : entries);
     }
 
     private static Implementation implementation(YamlNode entry, YamlNode dependencies) {

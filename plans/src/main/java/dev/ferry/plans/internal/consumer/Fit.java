@@ -48,7 +48,7 @@ public record Fit(Plan plan, List<Rewrite> rewrites) {
 
     /** Rewrites the plan until the consumer has all its parts, or throws {@code unsupported}. To be called on a deep stack. */
     @SuppressWarnings("ReferenceEquality")
-    public Fit within(Profile profile, Set<Rewrite> skipped) {
+    public Fit within(ConsumerProfile profile, Set<Rewrite> skipped) {
         Fit fit = profile.expressions().has("DYNAMIC_PARAMETER") ? this : new Fit(plan.withOwnValues(), rewrites);
         try {
             new Lacks(profile).checkUnnestAndRecursion(plan);
@@ -74,14 +74,14 @@ public record Fit(Plan plan, List<Rewrite> rewrites) {
         }
     }
 
-    public static FerryException refusal(Profile profile, FerryException reason) {
+    public static FerryException refusal(ConsumerProfile profile, FerryException reason) {
         FerryException refusal = new FerryException(
                 ErrorKind.UNSUPPORTED, profile.name() + " cannot run this plan: " + reason.reason(), reason);
         reason.nodes().forEach(refusal::in);
         return refusal;
     }
 
-    private static boolean isNeeded(Rewrite rewrite, Plan plan, Profile profile) {
+    private static boolean isNeeded(Rewrite rewrite, Plan plan, ConsumerProfile profile) {
         if (profile.faults().stream().anyMatch(fault -> fault.rewrite() == rewrite)) {
             return true;
         }
@@ -104,12 +104,12 @@ public record Fit(Plan plan, List<Rewrite> rewrites) {
         };
     }
 
-    private static boolean lacksSubquery(Rel relation, Profile profile) {
+    private static boolean lacksSubquery(Rel relation, ConsumerProfile profile) {
         return (relation instanceof Rel.Join join
                         && join.lateral() != null
-                        && !Lacks.has(profile.relations(), Names.of(relation)))
+                        && !Lacks.has(profile.relations(), DialectNames.of(relation)))
                 || Walk.expressions(relation.computed()).stream()
-                        .anyMatch(node ->
-                                node instanceof Expr.Subquery && !Lacks.has(profile.expressions(), Names.of(node)));
+                        .anyMatch(node -> node instanceof Expr.Subquery
+                                && !Lacks.has(profile.expressions(), DialectNames.of(node)));
     }
 }

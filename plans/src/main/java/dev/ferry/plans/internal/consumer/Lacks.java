@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 
 /** Finds the first part of a plan that a consumer lacks or gets wrong. */
 final class Lacks {
-    private final Profile profile;
+    private final ConsumerProfile profile;
 
-    Lacks(Profile profile) {
+    Lacks(ConsumerProfile profile) {
         this.profile = profile;
     }
 
@@ -44,7 +44,7 @@ final class Lacks {
     void checkUnnestAndRecursion(Plan plan) {
         for (Rel relation : plan.relations()) {
             if ((relation instanceof Rel.Unnest || relation instanceof Rel.Recursive)
-                    && !has(profile.relations(), Names.of(relation))) {
+                    && !has(profile.relations(), DialectNames.of(relation))) {
                 throw FerryException.unsupported("it lacks " + (relation instanceof Rel.Unnest ? "unnest" : "recursion")
                                 + ", which only Ferry's extension has")
                         .in(relation);
@@ -53,7 +53,7 @@ final class Lacks {
     }
 
     private void faults(Object node) {
-        for (Profile.Fault fault : profile.faults()) {
+        for (ConsumerProfile.Fault fault : profile.faults()) {
             if (fault.refused() != null && fault.refused().is(node)) {
                 throw FerryException.unsupported("it " + fault.says()).in(node);
             }
@@ -68,9 +68,9 @@ final class Lacks {
 
     private void relation(Rel relation) {
         faults(relation);
-        List<String> name = Names.of(relation);
+        List<String> name = DialectNames.of(relation);
         boolean plainJoin = name.get(0).equals("CROSS") && profile.has(JoinType.INNER);
-        require(plainJoin || has(profile.relations(), name), () -> "the relation " + Names.label(name));
+        require(plainJoin || has(profile.relations(), name), () -> "the relation " + DialectNames.label(name));
         if (relation instanceof Rel.Aggregate aggregate) {
             aggregate.measures().forEach(measure -> expression(measure.call()));
         } else if (relation instanceof Rel.VirtualTable) {
@@ -78,7 +78,7 @@ final class Lacks {
         }
     }
 
-    static boolean has(Profile.Section section, List<String> name) {
+    static boolean has(ConsumerProfile.Section section, List<String> name) {
         return name.size() == 1 ? section.has(name.get(0)) : section.has(name.get(0), name.get(1), name.get(2));
     }
 
@@ -86,8 +86,8 @@ final class Lacks {
         try {
             faults(expr);
             if (!(expr instanceof Expr.Call call && call.signature().role() != Signature.Role.SCALAR)) {
-                List<String> name = Names.of(expr);
-                require(has(profile.expressions(), name), () -> "the expression " + Names.label(name));
+                List<String> name = DialectNames.of(expr);
+                require(has(profile.expressions(), name), () -> "the expression " + DialectNames.label(name));
             }
             expr.children().forEach(operand -> type(operand.type(), operand instanceof Expr.Column));
             type(expr.type(), expr instanceof Expr.Column);

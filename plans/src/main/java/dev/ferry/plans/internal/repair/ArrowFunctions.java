@@ -25,10 +25,10 @@ public final class ArrowFunctions {
     private static final Expr UTC = Expr.Literal.of("UTC");
     private static final Expr ASCII_WHITESPACE = Expr.Literal.of(" \t\n\13\f\r");
 
-    private final Draft draft;
+    private final PendingCall draft;
     private final List<Expr> all;
 
-    private ArrowFunctions(Draft draft) {
+    private ArrowFunctions(PendingCall draft) {
         this.draft = draft;
         this.all = draft.arguments;
     }
@@ -40,7 +40,7 @@ public final class ArrowFunctions {
                 && (result == null || !function.name().matches(IN_ANY_TYPE));
     }
 
-    public static Resolved resolve(Draft draft, @Nullable ForeignType result, Repairs repairs) {
+    public static Resolved resolve(PendingCall draft, @Nullable ForeignType result, Repairs repairs) {
         repairs.fire(Repair.PRODUCER_FUNCTION, draft.node);
         if (draft.hasUnboundArgument()) {
             return Resolved.of(draft.asWritten(Signature.Role.SCALAR));

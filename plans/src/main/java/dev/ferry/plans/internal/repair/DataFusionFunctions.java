@@ -54,7 +54,7 @@ final class DataFusionFunctions {
 
     private final Repairs repairs;
     private final DataFusionCasts casts;
-    private @Nullable Draft draft;
+    private @Nullable PendingCall draft;
 
     DataFusionFunctions(Repairs repairs) {
         this.repairs = repairs;
@@ -63,7 +63,7 @@ final class DataFusionFunctions {
 
     /** Gives the arguments DataFusion's types. The result is null for a call that a standard function computes. */
     @Nullable
-    Resolved resolve(Draft call, Signature.Role role) {
+    Resolved resolve(PendingCall call, Signature.Role role) {
         draft = call;
         if (role == Signature.Role.WINDOW) {
             repairs.untold().checkWindow(call);
@@ -112,7 +112,7 @@ final class DataFusionFunctions {
                 : casts.implicit(value, type);
     }
 
-    private static String variant(Draft call, Signature.Role role) {
+    private static String variant(PendingCall call, Signature.Role role) {
         if (role == Signature.Role.WINDOW && FORMULAS.has(call.name + "_over")) {
             return call.name + "_over";
         }

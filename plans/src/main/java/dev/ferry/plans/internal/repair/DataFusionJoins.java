@@ -1,7 +1,7 @@
 package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
@@ -22,7 +22,7 @@ public final class DataFusionJoins {
 
     private DataFusionJoins() {}
 
-    public static Rel read(Rel.Join join, Node node, Repairs repairs) {
+    public static Rel read(Rel.Join join, MessageReader node, Repairs repairs) {
         Untold untold = repairs.untold();
         if (join.type() == JoinType.LEFT_MARK || join.type() == JoinType.RIGHT_MARK) {
             repairs.fire(Repair.TWO_VALUED_MARK, node);

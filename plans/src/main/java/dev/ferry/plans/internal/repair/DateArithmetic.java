@@ -18,7 +18,7 @@ final class DateArithmetic {
 
     private DateArithmetic() {}
 
-    static boolean apply(Draft draft) {
+    static boolean apply(PendingCall draft) {
         boolean add = draft.name.equals("add");
         if (draft.arguments.size() != 2 || !(add || draft.name.equals("subtract") || draft.name.equals("multiply"))) {
             return false;
@@ -55,12 +55,12 @@ final class DateArithmetic {
         return swapped;
     }
 
-    private static boolean countsDays(Draft draft) {
+    private static boolean countsDays(PendingCall draft) {
         return draft.outputType != null && draft.outputType.kind().isInteger();
     }
 
     /** The months come first and then the rest, as in SQL. */
-    private static void splitCompound(Draft draft, CompoundInterval interval, int precision) {
+    private static void splitCompound(PendingCall draft, CompoundInterval interval, int precision) {
         if (!interval.months().isZero()) {
             List<Expr> arguments = new ArrayList<>(List.of(
                     draft.arguments.get(0), new Expr.Literal(interval.months(), Type.INTERVAL_YEAR.required())));
@@ -79,7 +79,7 @@ final class DateArithmetic {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_TZ;
     }
 
-    private static boolean swapIf(boolean reversed, Draft draft) {
+    private static boolean swapIf(boolean reversed, PendingCall draft) {
         if (reversed) {
             Collections.reverse(draft.arguments);
         }

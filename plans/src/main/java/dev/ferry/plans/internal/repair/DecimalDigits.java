@@ -13,7 +13,7 @@ import java.math.BigInteger;
 final class DecimalDigits {
     private DecimalDigits() {}
 
-    static boolean apply(Draft draft) {
+    static boolean apply(PendingCall draft) {
         boolean wantsFloat = draft.outputType != null && draft.outputType.kind().isFloat();
         boolean median = draft.name.equals("median");
         if (!(median || draft.name.equals("mode"))

@@ -20,9 +20,9 @@ final class DeclaredTypes {
     private static final int FIRST_WITH_TIMESTAMP_DIFFERENCE = 91;
 
     private final Repairs repairs;
-    private final Draft draft;
+    private final PendingCall draft;
 
-    DeclaredTypes(Repairs repairs, Draft draft) {
+    DeclaredTypes(Repairs repairs, PendingCall draft) {
         this.repairs = repairs;
         this.draft = draft;
     }

@@ -1,7 +1,7 @@
 package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -43,19 +43,19 @@ public final class Extensions {
         this.repairs = repairs;
     }
 
-    public void read(Node plan) {
-        for (Node urn : plan.list("extension_urns")) {
+    public void read(MessageReader plan) {
+        for (MessageReader urn : plan.list("extension_urns")) {
             declare(urns, urn.integer("extension_urn_anchor"), urn.string("urn"), urn);
         }
-        for (Node uri : plan.list("extension_uris")) {
+        for (MessageReader uri : plan.list("extension_uris")) {
             declare(uris, uri.integer("extension_uri_anchor"), uri.string("uri"), uri);
         }
-        for (Node declaration : plan.list("extensions")) {
+        for (MessageReader declaration : plan.list("extensions")) {
             String kind = declaration.choice("mapping_type");
             if (kind.isEmpty()) {
                 throw declaration.badChoice("mapping_type", "extension declaration");
             }
-            Node body = declaration.child(kind);
+            MessageReader body = declaration.child(kind);
             String urn = urnOf(body);
             String name = body.string("name");
             switch (kind) {
@@ -93,7 +93,7 @@ public final class Extensions {
         return variations.get(anchor);
     }
 
-    private String urnOf(Node declaration) {
+    private String urnOf(MessageReader declaration) {
         String urn = urns.get(declaration.integer("extension_urn_reference"));
         String uri = uris.get(declaration.integer("extension_uri_reference"));
         // An unset reference reads as 0, which may also be an anchor. A reference that is set says more.
@@ -126,7 +126,7 @@ public final class Extensions {
                 : uri;
     }
 
-    private static <T> void declare(Map<Integer, T> declared, int anchor, T value, Node node) {
+    private static <T> void declare(Map<Integer, T> declared, int anchor, T value, MessageReader node) {
         T earlier = declared.putIfAbsent(anchor, value);
         if (earlier != null && !earlier.equals(value)) {
             throw FerryException.invalid("anchor " + Integer.toUnsignedString(anchor)

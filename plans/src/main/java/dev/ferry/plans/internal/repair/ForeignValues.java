@@ -151,7 +151,7 @@ public final class ForeignValues {
     }
 
     /** Binds a call, whose declared type is the carrier of {@code declared} if that is given. */
-    public Resolved call(Draft draft, Signature.Role role, @Nullable ForeignType declared) {
+    public Resolved call(PendingCall draft, Signature.Role role, @Nullable ForeignType declared) {
         boolean extension = draft.declared.urn().equals(ForeignType.UNSIGNED_URN);
         if (draft.outputType == null && repairs.origin().isDataFusion() && COUNTING.contains(draft.name)) {
             return typed(standard(draft, role, draft.outputType, Type.I64), ForeignType.U64);
@@ -184,7 +184,7 @@ public final class ForeignValues {
                 result);
     }
 
-    private boolean isMisdeclaredQuotient(Draft draft) {
+    private boolean isMisdeclaredQuotient(PendingCall draft) {
         return repairs.origin().isDataFusion()
                 && draft.name.equals("divide")
                 && draft.outputType != null
@@ -197,7 +197,7 @@ public final class ForeignValues {
     }
 
     /** The unsigned type, if any, of a call that declares none. */
-    private @Nullable ForeignType derived(Draft draft) {
+    private @Nullable ForeignType derived(PendingCall draft) {
         if (draft.arguments.isEmpty()) {
             return null;
         }
@@ -210,7 +210,7 @@ public final class ForeignValues {
         return draft.name.equals("sum") ? ForeignType.U64 : typeOf(draft.arguments);
     }
 
-    private static void checkInExtension(Draft draft, @Nullable ForeignType result) {
+    private static void checkInExtension(PendingCall draft, @Nullable ForeignType result) {
         if (!OF_THE_EXTENSION.contains(draft.name)) {
             throw FerryException.unsupported(
                     "the function '" + draft.declared.written() + "' is not in " + ForeignType.UNSIGNED_URN);
@@ -221,7 +221,7 @@ public final class ForeignValues {
         }
     }
 
-    private Resolved unsigned(Draft draft, Signature.Role role, ForeignType type) {
+    private Resolved unsigned(PendingCall draft, Signature.Role role, ForeignType type) {
         // A length or a position stays an integer, which more functions take than a decimal.
         boolean small = type == ForeignType.U64
                 && draft.arguments.stream().noneMatch(value -> value.type().contains(part -> part.is(Kind.DECIMAL)));
@@ -236,7 +236,7 @@ public final class ForeignValues {
     }
 
     /** A function that takes no decimal takes a u64 as an i64, and fails on its upper half. */
-    private Resolved signed(Draft draft, Signature.Role role, @Nullable Type output) {
+    private Resolved signed(PendingCall draft, Signature.Role role, @Nullable Type output) {
         if (draft.name.matches("avg|mean|.*median|.*percentile.*|quantile.*")) {
             return standard(draft, role, output, Type.FP64);
         }
@@ -251,11 +251,11 @@ public final class ForeignValues {
     }
 
     /** Binds a copy of the call, with this output type and with each u64 argument as that type. */
-    private Resolved standard(Draft draft, Signature.Role role, @Nullable Type output, Type forU64) {
+    private Resolved standard(PendingCall draft, Signature.Role role, @Nullable Type output, Type forU64) {
         Extensions.Declared function = draft.declared.urn().equals(ForeignType.UNSIGNED_URN)
                 ? new Extensions.Declared("", draft.name)
                 : draft.declared;
-        Draft copy = new Draft(draft.node, function, output);
+        PendingCall copy = new PendingCall(draft.node, function, output);
         copy.enums.addAll(draft.enums);
         copy.options.putAll(draft.options);
         for (Expr value : draft.arguments) {

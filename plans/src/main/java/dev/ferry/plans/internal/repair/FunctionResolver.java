@@ -21,7 +21,7 @@ public final class FunctionResolver {
         this.repairs = repairs;
     }
 
-    public Resolved resolve(Draft draft, Signature.Role role) {
+    public Resolved resolve(PendingCall draft, Signature.Role role) {
         String urn = draft.declared.urn();
         if (urn.equals(UserFunctions.URN)) {
             return Resolved.of(UserCalls.bind(draft, role));
@@ -79,7 +79,7 @@ public final class FunctionResolver {
         return new Resolved.OneCall(result, resolved.finish());
     }
 
-    private static Expr.Call bind(Draft draft, Signature.Role role) {
+    private static Expr.Call bind(PendingCall draft, Signature.Role role) {
         // Another producer's function may have the name of one of Ferry's, and another meaning.
         List<Signature> named = Catalog.signatures(draft.name).stream()
                 .filter(signature -> !signature.id().urn().equals(FunctionId.FERRY_URN)
@@ -113,7 +113,7 @@ public final class FunctionResolver {
     }
 
     /** Before spec 0.20 an option was an enum argument, marked {@code opt} in the name. */
-    private List<String> takeOptionalEnums(Draft draft) {
+    private List<String> takeOptionalEnums(PendingCall draft) {
         List<String> values = new ArrayList<>();
         String written = draft.declared.written();
         int position = written.indexOf(':') + 1;
@@ -147,7 +147,7 @@ public final class FunctionResolver {
                 || written.replace("any1", "any").equals(compound);
     }
 
-    private void fireIf(boolean applied, Repair rule, Draft draft) {
+    private void fireIf(boolean applied, Repair rule, PendingCall draft) {
         if (applied) {
             repairs.fire(rule, draft.node);
         }

@@ -8,7 +8,7 @@ import dev.ferry.plans.internal.sql.AggregateFunctions;
 import dev.ferry.plans.internal.sql.Arithmetic;
 import dev.ferry.plans.internal.sql.Logic;
 import dev.ferry.plans.internal.sql.ScalarFunctions;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
@@ -43,7 +43,7 @@ public final class IbisPlans {
 
     /** The result is null for a call that the standard function computes. */
     @Nullable
-    Resolved resolve(Draft call, Signature.Role role) {
+    Resolved resolve(PendingCall call, Signature.Role role) {
         List<Expr> arguments = ImplicitCasts.readText(List.copyOf(call.arguments), call.node, repairs);
         if (call.name.equals("coalesce") && arguments.isEmpty()) {
             throw FerryException.unsupported("Ibis has left the arguments of coalesce out of the plan");
@@ -113,7 +113,7 @@ public final class IbisPlans {
     }
 
     /** Ibis casts the operands of an operator to one type, though it does not when it runs the query. */
-    public Expr cast(Expr value, Type type, Node node) {
+    public Expr cast(Expr value, Type type, MessageReader node) {
         boolean isOperand = node.place().toString().matches(".*scalar_function\\.arguments\\[\\d]\\.value\\.cast");
         boolean computed = value.type().is(Kind.DECIMAL) || value.type().kind().isFloat();
         return isOperand

@@ -2,7 +2,7 @@ package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.catalog.Casts;
 import dev.ferry.plans.internal.sql.Conversion;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
@@ -17,7 +17,7 @@ public final class ImplicitCasts {
     private ImplicitCasts() {}
 
     /** The values of a choice, a list or a set operation, or those that are compared. */
-    public static List<Expr> apply(List<Expr> values, Node node, Repairs repairs) {
+    public static List<Expr> apply(List<Expr> values, MessageReader node, Repairs repairs) {
         return repairs.origin().isDataFusion()
                         && values.stream().noneMatch(value -> value.type().is(Kind.UNBOUND))
                 ? new DataFusionCasts(repairs).unify(values, !node.defines("ifs") && !node.defines("inputs"))
@@ -25,7 +25,7 @@ public final class ImplicitCasts {
     }
 
     /** DuckDB writes a timestamp constant as text, and Ibis a date, which only the values beside it give away. */
-    static List<Expr> readText(List<Expr> values, Node node, Repairs repairs) {
+    static List<Expr> readText(List<Expr> values, MessageReader node, Repairs repairs) {
         if (!(repairs.origin().isDuckDb() || repairs.origin().isIbis())
                 || values.stream().noneMatch(ImplicitCasts::isOne)) {
             return values;

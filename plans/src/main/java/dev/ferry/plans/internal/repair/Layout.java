@@ -1,6 +1,6 @@
 package dev.ferry.plans.internal.repair;
 
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +13,7 @@ public record Layout(boolean projectsReplace, boolean omitsGroupingIndex, boolea
     private static final int FIRST_DUCKDB_THAT_ONLY_ADDS = 54;
 
     /** The likeliest first. */
-    public static List<Layout> candidates(Node plan, boolean asWritten) {
+    public static List<Layout> candidates(MessageReader plan, boolean asWritten) {
         Origin origin = Origin.of(plan);
         boolean mayReplace = (origin.isDuckDb() && origin.before(FIRST_DUCKDB_THAT_ONLY_ADDS)) || origin.isDataFusion();
         boolean mayOmit = origin.isDuckDb()
@@ -49,14 +49,14 @@ public record Layout(boolean projectsReplace, boolean omitsGroupingIndex, boolea
             this.untold = untold;
         }
 
-        void gather(Node node) {
+        void gather(MessageReader node) {
             for (String name : node.branches()) {
                 project |= name.equals("project");
                 expand |= name.equals("expand");
                 emit |= name.equals("emit");
                 groupingSets |= name.equals("groupings") && node.list(name).size() > 1;
                 if (!name.equals("base_schema") && !name.equals("literal")) {
-                    for (Node part : node.list(name)) {
+                    for (MessageReader part : node.list(name)) {
                         untold.see(name, part);
                         gather(part);
                     }

@@ -1,7 +1,7 @@
 package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.WindowFrame;
@@ -24,7 +24,7 @@ public final class OldSpellings {
     }
 
     /** Whether the old field stands alone. If it does not, it is set aside. */
-    public boolean uses(Node node, String old, String current, Repair rule) {
+    public boolean uses(MessageReader node, String old, String current, Repair rule) {
         if (node.has(current) || !node.has(old)) {
             node.ignore(old);
             return false;
@@ -34,14 +34,14 @@ public final class OldSpellings {
     }
 
     /** The offset of a fetch that has no expression for it. */
-    public Expr fetchOffset(Node fetch) {
+    public Expr fetchOffset(MessageReader fetch) {
         return uses(fetch, "offset", "offset_expr", Repair.OLD_FETCH)
                 ? Expr.Literal.of(notNegative(fetch, "offset"))
                 : Rel.Fetch.NO_OFFSET;
     }
 
     /** The count of a fetch that has no expression for it. */
-    public Expr fetchCount(Node fetch) {
+    public Expr fetchCount(MessageReader fetch) {
         if (uses(fetch, "count", "count_expr", Repair.OLD_FETCH)) {
             return fetch.longValue("count") == -1 ? Rel.Fetch.ALL_ROWS : Expr.Literal.of(notNegative(fetch, "count"));
         }
@@ -60,7 +60,7 @@ public final class OldSpellings {
         return Rel.Fetch.ALL_ROWS;
     }
 
-    private static long notNegative(Node fetch, String field) {
+    private static long notNegative(MessageReader fetch, String field) {
         long value = fetch.longValue(field);
         if (value < 0) {
             throw FerryException.invalid("a fetch's " + field + " cannot be " + value);
@@ -68,7 +68,7 @@ public final class OldSpellings {
         return value;
     }
 
-    public String joinType(Node join) {
+    public String joinType(MessageReader join) {
         if (join.hadOldName()) {
             repairs.fire(Repair.OLD_JOIN_TYPE, join);
         }
@@ -76,7 +76,7 @@ public final class OldSpellings {
     }
 
     /** An enum argument's value. It is empty for an optional enum that was left unspecified. */
-    public String enumArgument(Node argument) {
+    public String enumArgument(MessageReader argument) {
         String value = argument.string("enum");
         // As a message it was field 1 with the value, or the empty field 2; either reads as a tag, a length and text.
         if (value.length() >= 2
@@ -89,8 +89,8 @@ public final class OldSpellings {
     }
 
     /** The value of an expression that is an enum, or null if it is any other expression. */
-    public @Nullable String enumExpression(Node expression) {
-        Node choice = expression.optional("enum");
+    public @Nullable String enumExpression(MessageReader expression) {
+        MessageReader choice = expression.optional("enum");
         if (choice == null) {
             return null;
         }
@@ -100,7 +100,7 @@ public final class OldSpellings {
     }
 
     /** The type of a {@code timestamp}, {@code timestamp_tz} or {@code time}. */
-    public Type timeType(String name, Node node) {
+    public Type timeType(String name, MessageReader node) {
         repairs.fire(Repair.OLD_TIME_TYPE, node);
         return name.equals("time") ? Type.time(6) : name.equals("timestamp") ? Type.timestamp(6) : Type.timestampTz(6);
     }
@@ -109,7 +109,7 @@ public final class OldSpellings {
      * The precision of a timestamp literal that is a bare number. It was in nanoseconds where its type had more than six
      * digits, and the literal did not say.
      */
-    public int bareTimestampPrecision(long value, @Nullable Type expected, Node literal) {
+    public int bareTimestampPrecision(long value, @Nullable Type expected, MessageReader literal) {
         repairs.fire(Repair.OLD_TIME_TYPE, literal);
         boolean nanos = expected != null
                 ? expected.precision() > 6
@@ -118,7 +118,7 @@ public final class OldSpellings {
     }
 
     /** The precision of an {@code interval_day} type or literal. It was always 6 until it could be given. */
-    public int intervalPrecision(Node interval) {
+    public int intervalPrecision(MessageReader interval) {
         boolean literal = interval.defines("subseconds");
         if (interval.has("precision")
                 || (literal
@@ -131,7 +131,7 @@ public final class OldSpellings {
     }
 
     /** The fraction of an interval literal, in units of its precision. */
-    public long intervalSubseconds(Node interval) {
+    public long intervalSubseconds(MessageReader interval) {
         long micros = interval.integer("microseconds");
         if (!interval.has("precision")
                 && interval.has("subseconds")
@@ -142,7 +142,7 @@ public final class OldSpellings {
     }
 
     /** The unit of a frame that does not give one, where the unit matters. */
-    public WindowFrame.Unit windowUnit(Node function) {
+    public WindowFrame.Unit windowUnit(MessageReader function) {
         if (!repairs.origin().before(FIRST_WITH_BOUNDS_TYPE)) {
             throw FerryException.unsupported(
                     "the window frame has no bounds_type, so it is unknown whether it means ROWS or RANGE");

@@ -12,7 +12,7 @@ final class OmittedArguments {
 
     private OmittedArguments() {}
 
-    static boolean apply(Draft draft) {
+    static boolean apply(PendingCall draft) {
         int count = draft.arguments.size();
         int before = count + draft.enums.size();
         switch (draft.name) {
@@ -35,7 +35,7 @@ final class OmittedArguments {
         return draft.arguments.size() + draft.enums.size() != before;
     }
 
-    private static void extract(Draft draft) {
+    private static void extract(PendingCall draft) {
         // For a time the spec had the indexing as an option.
         List<String> indexing = draft.options.remove("indexing");
         if (draft.enums.size() == 1 && indexing != null && !indexing.isEmpty()) {
@@ -49,7 +49,7 @@ final class OmittedArguments {
         addIf(draft.arguments.size() == 1 && draft.kind(0) == Kind.TIMESTAMP_TZ, draft, Expr.Literal.of("UTC"));
     }
 
-    private static void addIf(boolean omitted, Draft draft, Expr argument) {
+    private static void addIf(boolean omitted, PendingCall draft, Expr argument) {
         if (omitted) {
             draft.addArgument(argument);
         }

@@ -1,6 +1,6 @@
 package dev.ferry.plans.internal.repair;
 
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import java.util.Locale;
 
 /**
@@ -15,8 +15,8 @@ public record Origin(String producer, String version, int minor) {
     /** The name is searched again for many parts of a plan. */
     private static final int LONGEST_PRODUCER = 500;
 
-    public static Origin of(Node plan) {
-        Node version = plan.optional("version");
+    public static Origin of(MessageReader plan) {
+        MessageReader version = plan.optional("version");
         String producer = version == null ? "" : version.string("producer");
         producer = producer.substring(0, Math.min(producer.length(), LONGEST_PRODUCER));
         if (version != null) {

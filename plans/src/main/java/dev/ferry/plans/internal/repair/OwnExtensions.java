@@ -23,7 +23,7 @@ public final class OwnExtensions {
     }
 
     /** Empty unless the call is of one of these. A bare name is, if no standard function has it. */
-    public Optional<Resolved> resolve(Draft draft, Signature.Role role) {
+    public Optional<Resolved> resolve(PendingCall draft, Signature.Role role) {
         String urn = draft.declared.urn();
         List<ExtensionFile> meant = files.stream()
                 .filter(file -> urn.isEmpty()
@@ -40,7 +40,7 @@ public final class OwnExtensions {
                 .map(file -> draft.hasUnboundArgument() ? Resolved.of(draft.asWritten(role)) : bind(draft, role, file));
     }
 
-    private Resolved bind(Draft draft, Signature.Role role, ExtensionFile file) {
+    private Resolved bind(PendingCall draft, Signature.Role role, ExtensionFile file) {
         if (!file.declares(draft.name)) {
             throw FerryException.invalid("the extension " + file.urn() + " has no function '" + draft.name + "'");
         }
@@ -67,7 +67,7 @@ public final class OwnExtensions {
         return declared(call, draft);
     }
 
-    private Resolved declared(Expr.Call call, Draft draft) {
+    private Resolved declared(Expr.Call call, PendingCall draft) {
         Type declared = draft.outputType;
         if (declared == null) {
             repairs.fire(Repair.MISSING_OUTPUT_TYPE, draft.node);

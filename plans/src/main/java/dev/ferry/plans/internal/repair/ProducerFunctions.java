@@ -66,7 +66,7 @@ final class ProducerFunctions {
 
     private ProducerFunctions() {}
 
-    static boolean apply(Draft draft, Origin origin) {
+    static boolean apply(PendingCall draft, Origin origin) {
         String written = draft.name;
         draft.name = SYNONYMS.getOrDefault(written, written);
         boolean changed =
@@ -74,7 +74,7 @@ final class ProducerFunctions {
         return changed || !draft.name.equals(written);
     }
 
-    private static boolean ownName(Draft draft) {
+    private static boolean ownName(PendingCall draft) {
         int count = draft.arguments.size();
         switch (draft.name) {
             case "str_concat", "||" -> concat(draft, "ACCEPT_NULLS");
@@ -126,7 +126,7 @@ final class ProducerFunctions {
         return true;
     }
 
-    private static boolean inDuckDb(Draft draft) {
+    private static boolean inDuckDb(PendingCall draft) {
         int count = draft.arguments.size();
         if (draft.name.equals("concat")) {
             concat(draft, "IGNORE_NULLS");
@@ -148,7 +148,7 @@ final class ProducerFunctions {
         return true;
     }
 
-    private static void concat(Draft draft, String nullHandling) {
+    private static void concat(PendingCall draft, String nullHandling) {
         draft.name = "concat";
         draft.arguments.replaceAll(argument ->
                 argument.type().kind().isInteger() || argument.type().kind().isText()
@@ -157,7 +157,7 @@ final class ProducerFunctions {
         draft.prefer("null_handling", nullHandling);
     }
 
-    private static void statistic(Draft draft, String name) {
+    private static void statistic(PendingCall draft, String name) {
         draft.addEnum(draft.name.endsWith("_pop") ? "POPULATION" : "SAMPLE");
         draft.name = name;
     }

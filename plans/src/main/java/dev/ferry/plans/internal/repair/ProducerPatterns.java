@@ -9,7 +9,7 @@ final class ProducerPatterns {
 
     private ProducerPatterns() {}
 
-    static boolean apply(Draft draft, Origin origin) {
+    static boolean apply(PendingCall draft, Origin origin) {
         int count = draft.arguments.size();
         String name = draft.name;
         switch (name) {
@@ -50,7 +50,7 @@ final class ProducerPatterns {
     }
 
     /** DuckDB writes both {@code <>} and NOT LIKE as {@code not_equal}. They agree on a text without a wildcard. */
-    static void checkNotEqual(Draft draft, Untold untold) {
+    static void checkNotEqual(PendingCall draft, Untold untold) {
         if (draft.arguments.size() != 2
                 || !draft.kind(0).isText()
                 || !draft.kind(1).isText()) {
@@ -71,7 +71,7 @@ final class ProducerPatterns {
     }
 
     /** Turns the last argument into options, and tells whether it asks for every match. */
-    private static boolean takeFlags(Draft draft) {
+    private static boolean takeFlags(PendingCall draft) {
         int last = draft.arguments.size() - 1;
         String flags = draft.textLiteral(last);
         if (flags == null || !flags.matches("[gi]*")) {
@@ -84,7 +84,7 @@ final class ProducerPatterns {
         return flags.contains("g");
     }
 
-    private static void like(Draft draft, Origin origin, boolean negated, boolean ignoresCase) {
+    private static void like(PendingCall draft, Origin origin, boolean negated, boolean ignoresCase) {
         draft.name = "like";
         if (negated) {
             draft.then(match -> Catalog.call("not", match));
@@ -96,7 +96,7 @@ final class ProducerPatterns {
     }
 
     /** Compares the position of a regular expression's first match with 0. */
-    private static void search(Draft draft, String comparison) {
+    private static void search(PendingCall draft, String comparison) {
         draft.name = "regexp_strpos";
         draft.addArgument(Expr.Literal.of(1L));
         draft.addArgument(Expr.Literal.of(1L));
@@ -104,7 +104,7 @@ final class ProducerPatterns {
     }
 
     /** The standard {@code like} has no escape character, so a pattern that has one becomes a regular expression. */
-    private static boolean escape(Draft draft, Origin origin) {
+    private static boolean escape(PendingCall draft, Origin origin) {
         int count = draft.arguments.size();
         if (count != 2 && count != 3) {
             return false;

@@ -1,7 +1,7 @@
 package dev.ferry.plans.internal.repair;
 
-import dev.ferry.plans.internal.wire.Node;
-import dev.ferry.plans.internal.wire.Place;
+import dev.ferry.plans.internal.wire.MessagePath;
+import dev.ferry.plans.internal.wire.MessageReader;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -32,7 +32,7 @@ public final class Repairs {
     private final Untold untold;
     private final @Nullable DataFusionDoubts doubts;
     private final @Nullable IbisPlans ibis;
-    private final Map<Repair, Place> firstPlaces = new EnumMap<>(Repair.class);
+    private final Map<Repair, MessagePath> firstPlaces = new EnumMap<>(Repair.class);
     private final Map<Repair, Integer> counts = new EnumMap<>(Repair.class);
 
     public Repairs(Origin origin, Untold untold) {
@@ -60,7 +60,7 @@ public final class Repairs {
         return untold;
     }
 
-    public void fire(Repair rule, Node at) {
+    public void fire(Repair rule, MessageReader at) {
         if (origin.isFerry() && FOR_A_TARGET.contains(rule)) {
             return;
         }

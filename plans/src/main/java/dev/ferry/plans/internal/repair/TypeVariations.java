@@ -1,7 +1,7 @@
 package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,8 @@ public final class TypeVariations {
      *
      * @param withoutPrecision whether this is a timestamp from before the spec gave them a precision
      */
-    public static Type apply(Type type, boolean withoutPrecision, Node node, Extensions extensions, Repairs repairs) {
+    public static Type apply(
+            Type type, boolean withoutPrecision, MessageReader node, Extensions extensions, Repairs repairs) {
         int variation = node.integer("type_variation_reference");
         boolean givesUnit =
                 withoutPrecision && type.is(Kind.TIMESTAMP) && repairs.origin().isDataFusion();

@@ -29,18 +29,18 @@ final class UnsignedArithmetic {
             Map.entry("shift_right", 2),
             Map.entry("sum", 1));
 
-    private final Draft draft;
+    private final PendingCall draft;
     private final ForeignType type;
     private final Unsigned unsigned;
 
-    UnsignedArithmetic(Draft draft, ForeignType type) {
+    UnsignedArithmetic(PendingCall draft, ForeignType type) {
         this.draft = draft;
         this.type = type;
         this.unsigned = new Unsigned(type);
     }
 
     /** The standard name of the call's function, if it is one of these and is given whole numbers. */
-    static @Nullable String name(Draft draft) {
+    static @Nullable String name(PendingCall draft) {
         String name = draft.name.replace("bitwise_shift", "shift").replace("negative", "negate");
         boolean whole = draft.arguments.stream()
                 .allMatch(value ->

@@ -2,7 +2,7 @@ package dev.ferry.plans.internal.repair;
 
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.Catalog;
-import dev.ferry.plans.internal.wire.Node;
+import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +47,7 @@ public final class Untold {
     }
 
     /** Takes note of a part of the plan, which is in a field of that name. */
-    void see(String field, Node part) {
+    void see(String field, MessageReader part) {
         if (field.equals("root")) {
             part.strings("names").stream()
                     .filter(name -> name.length() <= LONGEST_NAME)
@@ -109,12 +109,12 @@ public final class Untold {
     }
 
     /** Whether it is certain that the call ignores nulls, or that it does not. */
-    boolean tellsOfNulls(Draft call, boolean ignores) {
+    boolean tellsOfNulls(PendingCall call, boolean ignores) {
         boolean all = isShown(call) && shown(call).stream().allMatch(text -> text.ignoresNulls() == ignores);
         return all || (asWritten && !ignores && shown(call).stream().noneMatch(Shown::ignoresNulls));
     }
 
-    void checkWindow(Draft call) {
+    void checkWindow(PendingCall call) {
         if (origin.before(FIRST_WITH_WINDOW_FILTERS)
                 || call.name.matches("row_number|.*rank|cume_dist|ntile|lead|lag")) {
             return;
@@ -139,17 +139,17 @@ public final class Untold {
                         : "DataFusion has left " + what + " out of the plan, as the result's names show");
     }
 
-    private static boolean isUnbounded(Draft call, String side) {
-        Node bound = call.node.optional(side);
+    private static boolean isUnbounded(PendingCall call, String side) {
+        MessageReader bound = call.node.optional(side);
         return bound == null || bound.has("unbounded");
     }
 
     /** Whether the names show every call of this function. */
-    private boolean isShown(Draft call) {
+    private boolean isShown(PendingCall call) {
         return shown(call).size() >= calls.getOrDefault(call.node.integer("function_reference"), 1);
     }
 
-    private Set<Shown> shown(Draft call) {
+    private Set<Shown> shown(PendingCall call) {
         return shown.computeIfAbsent(call.name, function -> {
             Set<Shown> found = new HashSet<>();
             Pattern start = Pattern.compile("\\b" + Pattern.quote(function) + "(?=\\()");

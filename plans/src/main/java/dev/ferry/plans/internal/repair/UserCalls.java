@@ -9,7 +9,7 @@ import dev.ferry.plans.model.UserFunctions;
 final class UserCalls {
     private UserCalls() {}
 
-    static Expr.Call bind(Draft draft, Signature.Role role) {
+    static Expr.Call bind(PendingCall draft, Signature.Role role) {
         if (!draft.enums.isEmpty() || !draft.options.isEmpty()) {
             throw FerryException.unsupported(
                     "the user function '" + draft.name + "' can have no enum arguments or options");

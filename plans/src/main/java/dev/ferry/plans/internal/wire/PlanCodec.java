@@ -21,8 +21,8 @@ public final class PlanCodec {
     /** Bytes that passed {@link WireCheck}. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Checked(MessageType type, byte[] binary, boolean detaches) {
-        Node top() {
-            return new Node(type, binary, Place.TOP);
+        MessageReader top() {
+            return new MessageReader(type, binary, MessagePath.TOP);
         }
     }
 
@@ -35,8 +35,8 @@ public final class PlanCodec {
      * Checks a binary or a JSON file's bytes, and gives a way to make its top node, anew for each reading. Detached
      * subtrees stand where they are used.
      */
-    public static Supplier<Node> open(byte[] bytes) {
-        return DeepStack.<Supplier<Node>>call(() -> {
+    public static Supplier<MessageReader> open(byte[] bytes) {
+        return DeepStack.<Supplier<MessageReader>>call(() -> {
             Checked file = check(bytes, true);
             Checked whole = file.detaches
                     ? new Checked(
@@ -51,7 +51,7 @@ public final class PlanCodec {
     }
 
     /** Whether this is the top of an extended expression, and not of a plan. */
-    public static boolean isExpressions(Node top) {
+    public static boolean isExpressions(MessageReader top) {
         return top.defines("referred_expr");
     }
 
@@ -63,7 +63,7 @@ public final class PlanCodec {
         byte[] json = JsonText.of(bytes);
         Message parsed = json == null ? null : JsonPlanParser.parse(json, keepsOldNames);
         Checked file = parsed == null ? binary(bytes) : checked(parsed.getDescriptorForType(), parsed.toByteArray());
-        Node top = file.top();
+        MessageReader top = file.top();
         if (!top.has(isExpressions(top) ? "referred_expr" : "relations")) {
             throw FerryException.invalid(
                     isExpressions(top)
@@ -99,7 +99,7 @@ public final class PlanCodec {
         }
     }
 
-    private static boolean namesOutputs(Node expressions) {
+    private static boolean namesOutputs(MessageReader expressions) {
         return expressions.list("referred_expr").stream().anyMatch(entry -> entry.has("output_names"));
     }
 

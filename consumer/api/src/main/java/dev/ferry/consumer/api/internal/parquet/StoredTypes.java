@@ -29,7 +29,7 @@ final class StoredTypes {
     private int leaves;
     private Encoding encoding = Encoding.PLAIN;
 
-    private record Node(SchemaElement element, List<Node> children) {
+    private record SchemaTree(SchemaElement element, List<SchemaTree> children) {
         boolean repeats() {
             return element.getRepetition_type() == FieldRepetitionType.REPEATED;
         }
@@ -45,7 +45,7 @@ final class StoredTypes {
     /** They have no ranges yet. */
     List<Footer.Column> columns() {
         List<Footer.Column> columns = new ArrayList<>();
-        for (Node field : node(0).children()) {
+        for (SchemaTree field : node(0).children()) {
             int first = leaves;
             encoding = Encoding.PLAIN;
             Type type = type(field);
@@ -54,23 +54,23 @@ final class StoredTypes {
         return columns;
     }
 
-    private Node node(int depth) {
+    private SchemaTree node(int depth) {
         if (depth > MAX_DEPTH) {
             throw new IllegalArgumentException("its schema is nested too deeply");
         }
         SchemaElement element = elements.next();
-        List<Node> children = new ArrayList<>();
+        List<SchemaTree> children = new ArrayList<>();
         while (children.size() < element.getNum_children()) {
             children.add(node(depth + 1));
         }
-        return new Node(element, children);
+        return new SchemaTree(element, children);
     }
 
-    private Type type(Node field) {
+    private Type type(SchemaTree field) {
         return field.repeats() ? Type.list(single(field)) : single(field);
     }
 
-    private Type single(Node field) {
+    private Type single(SchemaTree field) {
         SchemaElement element = field.element();
         if (field.children().isEmpty() && element.isSetType()) {
             return leaf(element, durations.get(leaves++));
@@ -81,7 +81,7 @@ final class StoredTypes {
                 || !field.children().get(0).repeats()) {
             return struct(field);
         }
-        Node repeated = field.children().get(0);
+        SchemaTree repeated = field.children().get(0);
         if (element.getConverted_type() == ConvertedType.LIST
                 || logical(element).isSetLIST()) {
             // Old writers repeat the item itself, with no group around it.
@@ -95,7 +95,7 @@ final class StoredTypes {
         return entry.children().size() == 2 ? Type.map(entry.child(0), entry.child(1)) : Type.list(entry);
     }
 
-    private Type struct(Node group) {
+    private Type struct(SchemaTree group) {
         List<Field> fields = new ArrayList<>();
         group.children().forEach(field -> fields.add(new Field(field.element().getName(), type(field))));
         return Type.struct(new Schema(fields));

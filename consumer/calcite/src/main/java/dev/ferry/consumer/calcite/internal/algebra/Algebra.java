@@ -83,8 +83,8 @@ final class Algebra {
                 columns, columns.stream().map(column -> name("c")).toList());
     }
 
-    Node node(Step step, List<RelNode> inputs, List<Type> columns) {
-        return new Node(
+    OwnRel node(Step step, List<RelNode> inputs, List<Type> columns) {
+        return new OwnRel(
                 cluster, step, inputs, rowType(columns.stream().map(this::type).toList()));
     }
 

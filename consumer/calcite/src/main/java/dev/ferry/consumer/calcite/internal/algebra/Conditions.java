@@ -103,7 +103,7 @@ public final class Conditions {
     }
 
     public static RelNode check(RelNode input, List<RexNode> conditions) {
-        return conditions.isEmpty() ? input : Node.over(input, new Step.Check(List.copyOf(conditions)));
+        return conditions.isEmpty() ? input : OwnRel.over(input, new Step.Check(List.copyOf(conditions)));
     }
 
     public static RelNode filter(RelNode input, List<RexNode> conditions) {

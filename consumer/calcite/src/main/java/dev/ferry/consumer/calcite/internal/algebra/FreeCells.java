@@ -26,9 +26,9 @@ public final class FreeCells {
             for (RexNode expression : expressions(relation)) {
                 collect(expression, cells);
             }
-            if (relation instanceof Node node && node.step() instanceof Step.Join join) {
+            if (relation instanceof OwnRel node && node.step() instanceof Step.Join join) {
                 cells.removeAll(join.lateral().values());
-            } else if (relation instanceof Node node && node.step() instanceof Step.Recursive recursive) {
+            } else if (relation instanceof OwnRel node && node.step() instanceof Step.Recursive recursive) {
                 cells.remove(recursive.previous());
             }
             known.put(relation, cells);
@@ -67,6 +67,6 @@ public final class FreeCells {
         if (relation instanceof Project project) {
             return project.getProjects();
         }
-        return relation instanceof Node node ? node.step().expressions() : List.of();
+        return relation instanceof OwnRel node ? node.step().expressions() : List.of();
     }
 }

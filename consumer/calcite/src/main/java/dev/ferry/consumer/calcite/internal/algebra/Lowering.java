@@ -95,7 +95,7 @@ public final class Lowering implements Rel.Visitor<RelNode> {
         return new ExprLowering(this, Algebra.columns(input, 0));
     }
 
-    private Node leaf(Step step, Rel relation) {
+    private OwnRel leaf(Step step, Rel relation) {
         relation.schema().types().forEach(Lowering::requireExact);
         return algebra.node(step, List.of(), relation.schema().types());
     }
@@ -254,8 +254,8 @@ public final class Lowering implements Rel.Visitor<RelNode> {
         ExprLowering exprs = new ExprLowering(this, List.of());
         Step limit = new Step.Limit(exprs.lower(fetch.offset()), exprs.lower(fetch.count()), fetch.withTies());
         return fetch.input() instanceof Rel.Sort sort
-                ? sorted(sort, input -> Node.over(input, limit))
-                : Node.over(lower(fetch.input()), limit);
+                ? sorted(sort, input -> OwnRel.over(input, limit))
+                : OwnRel.over(lower(fetch.input()), limit);
     }
 
     @Override

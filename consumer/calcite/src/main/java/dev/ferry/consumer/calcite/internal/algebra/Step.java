@@ -13,7 +13,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Node} does. */
+/** What a {@link OwnRel} does. */
 public sealed interface Step {
     default List<RexNode> expressions() {
         return List.of();

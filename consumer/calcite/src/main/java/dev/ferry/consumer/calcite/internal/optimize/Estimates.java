@@ -2,7 +2,7 @@ package dev.ferry.consumer.calcite.internal.optimize;
 
 import dev.ferry.consumer.calcite.internal.algebra.Cell;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class Estimates {
     }
 
     private double guessRows(RelNode relation) {
-        if (relation instanceof Node node) {
+        if (relation instanceof OwnRel node) {
             return guessRows(node);
         }
         if (relation instanceof Union union) {
@@ -66,7 +66,7 @@ public final class Estimates {
         return relation instanceof Join join && join.getJoinType().projectsRight() ? guessRows(join) : rows(input);
     }
 
-    private double guessRows(Node node) {
+    private double guessRows(OwnRel node) {
         if (node.step() instanceof Step.Scan scan) {
             return scan.source().estimatedRows();
         }
@@ -130,11 +130,11 @@ public final class Estimates {
     }
 
     Domain domain(RelNode relation, int column) {
-        if (relation instanceof Node node && node.step() instanceof Step.Scan scan) {
+        if (relation instanceof OwnRel node && node.step() instanceof Step.Scan scan) {
             return samples.computeIfAbsent(
                     new SourceColumn(scan.source(), column), key -> Domain.sample(key.source(), column));
         }
-        if (relation instanceof Node node && node.step() instanceof Step.Shared shared) {
+        if (relation instanceof OwnRel node && node.step() instanceof Step.Shared shared) {
             return domain(optimizer.apply(shared.relation()), column);
         }
         if (relation.getInputs().isEmpty()) {

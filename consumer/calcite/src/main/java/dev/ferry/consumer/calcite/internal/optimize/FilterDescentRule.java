@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.optimize;
 
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.plans.model.JoinType;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class FilterDescentRule extends RelRule<RelRule.Config> {
         Filter filter = call.rel(0);
         RelNode input = call.rel(1);
         List<RexNode> conditions = RelOptUtil.conjunctions(filter.getCondition());
-        Step step = input instanceof Node node ? node.step() : null;
+        Step step = input instanceof OwnRel node ? node.step() : null;
         if (input instanceof Project project) {
             call.transformTo(belowProject(project, conditions));
         } else if (input instanceof Sort || step instanceof Step.Check) {

@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.value.Casting;
 import dev.ferry.consumer.calcite.internal.value.Key;
 import dev.ferry.consumer.calcite.internal.value.Order;
@@ -54,7 +54,7 @@ final class AsOfJoinOperator implements Operator {
         }
     }
 
-    AsOfJoinOperator(Compiler compiler, Node node, AsOfShape shape, ImmutableBitSet wanted) {
+    AsOfJoinOperator(Compiler compiler, OwnRel node, AsOfShape shape, ImmutableBitSet wanted) {
         execution = compiler.execution();
         keys = shape.keys();
         descending = shape.comparison().symbol().startsWith("<");

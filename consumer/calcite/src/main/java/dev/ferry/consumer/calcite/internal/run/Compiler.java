@@ -3,8 +3,8 @@ package dev.ferry.consumer.calcite.internal.run;
 import dev.ferry.consumer.calcite.internal.algebra.Cell;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.FreeCells;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
 import dev.ferry.consumer.calcite.internal.algebra.Opaque;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.function.Logic;
 import dev.ferry.consumer.calcite.internal.optimize.Optimizer;
@@ -99,7 +99,7 @@ public final class Compiler {
     }
 
     private Operator operator(RelNode relation, ImmutableBitSet wanted) {
-        if (relation instanceof Node node) {
+        if (relation instanceof OwnRel node) {
             return step(node, wanted);
         }
         if (relation instanceof Filter filter) {
@@ -128,7 +128,7 @@ public final class Compiler {
         return Sorts.sort(this, (Sort) relation, wanted);
     }
 
-    private Operator step(Node node, ImmutableBitSet wanted) {
+    private Operator step(OwnRel node, ImmutableBitSet wanted) {
         Step step = node.step();
         if (step instanceof Step.Scan scan) {
             return () -> execution.scan(scan.source(), wanted.toArray());

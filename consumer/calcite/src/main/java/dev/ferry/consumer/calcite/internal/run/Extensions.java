@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.api.spi.Cursor;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.Eval;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Extensions {
     private Extensions() {}
 
-    static Operator draw(Compiler compiler, Node node, ImmutableBitSet wanted) {
+    static Operator draw(Compiler compiler, OwnRel node, ImmutableBitSet wanted) {
         ImmutableBitSet read = wanted.intersect(Compiler.allColumns(node.getInput(0)));
         Positions layout = new Positions(read);
         Eval random = row -> ThreadLocalRandom.current().nextDouble();
@@ -28,7 +28,7 @@ final class Extensions {
                         .toArray(Eval[]::new));
     }
 
-    static Operator transform(Compiler compiler, Node node, Step.Transform step, ImmutableBitSet wanted) {
+    static Operator transform(Compiler compiler, OwnRel node, Step.Transform step, ImmutableBitSet wanted) {
         Operator input = compiler.input(node, 0, Compiler.allColumns(node.getInput(0)));
         Rel.Transform source = step.source();
         int width = source.inputSchema().size();

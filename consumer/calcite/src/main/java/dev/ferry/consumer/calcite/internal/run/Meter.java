@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.api.spi.Profile;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import java.time.Duration;
@@ -31,7 +31,7 @@ public final class Meter {
     }
 
     Meter below(RelNode relation) {
-        Step step = relation instanceof Node node ? node.step() : null;
+        Step step = relation instanceof OwnRel node ? node.step() : null;
         Map<String, String> about = new HashMap<>();
         if (step instanceof Step.Scan scan) {
             about.put("table", scan.table());

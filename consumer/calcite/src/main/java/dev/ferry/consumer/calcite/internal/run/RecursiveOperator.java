@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.Key;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
@@ -34,7 +34,7 @@ final class RecursiveOperator implements RowStream {
         this.rows = seed.open();
     }
 
-    static Operator compile(Compiler compiler, Node node, Step.Recursive recursive, ImmutableBitSet wanted) {
+    static Operator compile(Compiler compiler, OwnRel node, Step.Recursive recursive, ImmutableBitSet wanted) {
         ImmutableBitSet all = Compiler.allColumns(node);
         Operator seed = compiler.input(node, 0, all);
         Operator step = compiler.input(node.getInput(1), true, all);

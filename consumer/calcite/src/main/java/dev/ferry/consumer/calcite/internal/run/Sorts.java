@@ -1,6 +1,6 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.Eval;
 import dev.ferry.consumer.calcite.internal.value.Order;
@@ -95,7 +95,7 @@ final class Sorts {
         rows.subList(end, rows.size()).clear();
     }
 
-    static Operator limit(Compiler compiler, Node node, Step.Limit limit, ImmutableBitSet wanted) {
+    static Operator limit(Compiler compiler, OwnRel node, Step.Limit limit, ImmutableBitSet wanted) {
         Eval[] bounds = compiler.compile(limit.expressions(), new Positions(new int[0]));
         Supplier<Long> offset = () -> bound(bounds[0], "offset", 0);
         Supplier<Long> count = () -> bound(bounds[1], "count", Long.MAX_VALUE);

@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.value.Eval;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
@@ -24,7 +24,7 @@ final class UnnestOperator implements Operator {
     /** The list of each other wanted column. The position comes after the last list. */
     private final int[] added;
 
-    UnnestOperator(Compiler compiler, Node node, Step.Unnest step, ImmutableBitSet wanted) {
+    UnnestOperator(Compiler compiler, OwnRel node, Step.Unnest step, ImmutableBitSet wanted) {
         ImmutableBitSet own = Compiler.allColumns(node.getInput(0));
         ImmutableBitSet read = wanted.intersect(own).union(Conditions.columns(step.expressions()));
         Positions layout = new Positions(read);

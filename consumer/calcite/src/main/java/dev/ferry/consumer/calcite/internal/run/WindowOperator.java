@@ -1,7 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
-import dev.ferry.consumer.calcite.internal.algebra.Node;
+import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
 import dev.ferry.consumer.calcite.internal.function.Accumulator;
 import dev.ferry.consumer.calcite.internal.function.Computation;
@@ -25,7 +25,7 @@ final class WindowOperator implements Operator {
     private final Step.Window window;
     private final int width;
 
-    static Operator compile(Compiler compiler, Node node, Step.Window window, ImmutableBitSet wanted) {
+    static Operator compile(Compiler compiler, OwnRel node, Step.Window window, ImmutableBitSet wanted) {
         int added = node.getRowType().getFieldCount() - 1;
         if (!wanted.get(added)) {
             return compiler.input(node, 0, wanted);

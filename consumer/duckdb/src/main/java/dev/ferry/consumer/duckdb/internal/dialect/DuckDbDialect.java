@@ -173,7 +173,7 @@ public sealed class DuckDbDialect implements Dialect permits MeteredDialect {
             case "rounding" -> RoundingRows.row(name);
             case "aggregate" -> AggregateRows.row(name);
             case "window" -> WindowRows.row(name);
-            case "text" -> TextRows.row(name);
+            case "text" -> TextFunctionRows.row(name);
             case "regex" -> RegexRows.row(name);
             case "datetime" -> DateTimeRows.row(name);
             case "list" -> ListRows.row(name);

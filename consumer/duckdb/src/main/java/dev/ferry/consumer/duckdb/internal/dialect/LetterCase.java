@@ -26,7 +26,7 @@ final class LetterCase {
             case "upper" -> upper(text, ascii);
             case "capitalize" -> capitalized(text, ascii);
             case "swapcase" ->
-                TextRows.mapPieces(
+                TextFunctionRows.mapPieces(
                         text,
                         "(?s:.)",
                         letter -> sql(
@@ -34,9 +34,10 @@ final class LetterCase {
                                 letter,
                                 lower(letter, ascii),
                                 upper(letter, ascii)));
-            case "initcap" -> TextRows.mapPieces(text, WORD_OR_GAP, word -> capitalized(lower(word, ascii), ascii));
+            case "initcap" ->
+                TextFunctionRows.mapPieces(text, WORD_OR_GAP, word -> capitalized(lower(word, ascii), ascii));
             default ->
-                TextRows.mapPieces(
+                TextFunctionRows.mapPieces(
                         text,
                         WORD_OR_GAP,
                         word -> sql(

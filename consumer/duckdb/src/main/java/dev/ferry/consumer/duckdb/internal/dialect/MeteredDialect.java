@@ -96,7 +96,7 @@ public final class MeteredDialect extends DuckDbDialect {
             case "lpad", "rpad", "center" ->
                 sql("strlen($0) + CAST($1 AS DOUBLE) * strlen($2) / greatest(length($2), 1)", call);
             case "replace" ->
-                call.chooses(TextRows.CASE_SENSITIVITY, "CASE_SENSITIVE")
+                call.chooses(TextFunctionRows.CASE_SENSITIVITY, "CASE_SENSITIVE")
                         ? sql(
                                 "strlen($0) + (strlen($0) - strlen(replace($0, $1, ''))) / greatest(strlen($1), 1) * strlen($2)",
                                 call)

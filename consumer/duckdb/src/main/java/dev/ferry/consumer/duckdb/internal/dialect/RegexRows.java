@@ -58,7 +58,7 @@ final class RegexRows {
                             ? body.apply(new Search(call, text, RegexSyntax.pattern(call)))
                             : let(RegexSyntax.pattern(call), pattern -> body.apply(new Search(call, text, pattern))));
         });
-        return (positionIndex == 3 ? TextRows.growing(sql) : FunctionRow.of(sql))
+        return (positionIndex == 3 ? TextFunctionRows.growing(sql) : FunctionRow.of(sql))
                 .limits("patterns with lookaround, backreferences, possessive quantifiers or set operations");
     }
 
@@ -143,7 +143,7 @@ final class RegexRows {
 
     private static Sql replaceOne(Search search, Sql occurrence) {
         UnaryOperator<Sql> group = number -> sql("$0[$1]", search.matches(number), occurrence);
-        Sql replacement = TextRows.mapPieces(
+        Sql replacement = TextFunctionRows.mapPieces(
                 search.call().argument(2),
                 RegexSyntax.ESCAPE_OR_CHARACTER,
                 piece -> sql(

@@ -44,7 +44,7 @@ final class RegexSyntax {
 
     /** The call's pattern with its options, as a group that captures nothing. */
     static Sql pattern(CallSite call) {
-        String flags = (call.chooses(TextRows.CASE_SENSITIVITY, "CASE_SENSITIVE") ? "" : "i")
+        String flags = (call.chooses(TextFunctionRows.CASE_SENSITIVITY, "CASE_SENSITIVE") ? "" : "i")
                 + (call.chooses("multiline", "MULTILINE_ENABLED") ? "m" : "")
                 + (call.chooses("dotall", "DOTALL_ENABLED") ? "s" : "");
         String open = "(?" + flags + ":";
@@ -52,7 +52,7 @@ final class RegexSyntax {
         if (pattern.value() instanceof String known) {
             return textOf(open + new RegexSyntax(call, known).translate() + ")");
         }
-        Sql translated = TextRows.mapPieces(
+        Sql translated = TextFunctionRows.mapPieces(
                 pattern,
                 QUOTE_SET_OR_PIECE,
                 piece -> sql(
@@ -60,7 +60,7 @@ final class RegexSyntax {
                         piece,
                         lookUp(piece, SETS),
                         fail("DuckDB has no nested sets or set operations in a regular expression"),
-                        TextRows.mapPieces(piece, ESCAPE_OR_CHARACTER, member -> lookUp(member, MEMBERS))));
+                        TextFunctionRows.mapPieces(piece, ESCAPE_OR_CHARACTER, member -> lookUp(member, MEMBERS))));
         return sql("$0 || $1 || ')'", textOf(open), translated);
     }
 

@@ -98,7 +98,7 @@ final class TimeFormats {
         String conversions = PRINTED_ALIKE
                 + PRINTED_OTHERWISE
                 + SHORTHANDS.keySet().stream().map(String::valueOf).collect(Collectors.joining());
-        Sql text = TextRows.mapPieces(call.argument(1), "(?s)%.?|[^%]+", token -> {
+        Sql text = TextFunctionRows.mapPieces(call.argument(1), "(?s)%.?|[^%]+", token -> {
             Sql piece = sql(
                     "CASE WHEN starts_with($0, '%') THEN error('strftime has no conversion ' || $0) ELSE $0 END",
                     token);

@@ -224,7 +224,7 @@ public final class SparkDialect implements Dialect {
             case "rounding" -> RoundingRows.row(name);
             case "aggregate" -> AggregateRows.row(name);
             case "window" -> WindowRows.row(name);
-            case "text" -> TextRows.row(name);
+            case "text" -> TextFunctionRows.row(name);
             case "regex" -> RegexRows.row(name);
             case "datetime" -> DateTimeRows.row(name);
             case "list" -> ListRows.row(name);

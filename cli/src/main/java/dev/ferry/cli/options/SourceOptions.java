@@ -1,0 +1,106 @@
+package dev.ferry.cli.options;
+
+import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.SessionBuilder;
+import dev.ferry.plans.FerryException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that choose the engine and the tables. */
+public class SourceOptions {
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description =
+                    "Table NAME is DIR/NAME.{parquet,csv,tsv,jsonl,arrow} or the folder DIR/NAME. For a plan file, the default is its folder.")
+    @Nullable
+    Path data;
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME=PATH",
+            description = "A table in a file, a folder or a glob. Repeatable.")
+    public List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--db",
+            paramLabel = "FILE",
+            description = "A DuckDB database, read-only unless --allow-write covers it.")
+    @Nullable
+    Path database;
+
+    @Option(names = "--engine", paramLabel = "NAME", description = "duckdb, calcite or spark. Default: duckdb.")
+    @Nullable
+    public String engine;
+
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            description = "Spark's cluster: spark://HOST:PORT or sc://HOST:PORT. Default: local[*].")
+    @Nullable
+    String master;
+
+    @Option(names = "--concurrency", paramLabel = "N", description = "How many partitions Spark splits its work into.")
+    @Nullable
+    Integer concurrency;
+
+    @Option(
+            names = "--plugin",
+            paramLabel = "JAR",
+            description = "A jar with the user functions and transforms that plans call. Repeatable.")
+    List<Path> plugins = new ArrayList<>();
+
+    @Option(
+            names = "--extension",
+            paramLabel = "FILE",
+            description = "The YAML of an extension of yours, whose functions plans call. Repeatable.")
+    List<Path> extensions = new ArrayList<>();
+
+    @Option(
+            names = "--as-written",
+            description =
+                    "Run a plan that could mean two things, as the query has none of what its producer leaves out.")
+    boolean asWritten;
+
+    @Mixin
+    TextFileOptions text = new TextFileOptions();
+
+    /** Refuses Spark's options where neither the engine nor the one that validates it is Spark. */
+    public void checkSparkOptions(@Nullable String secondEngine) {
+        boolean spark = "spark".equalsIgnoreCase(engine) || "spark".equalsIgnoreCase(secondEngine);
+        if (!spark && (master != null || concurrency != null)) {
+            throw FerryException.usage("--master and --concurrency are for Spark; add --engine spark");
+        }
+    }
+
+    public SessionBuilder builder(@Nullable String engineName) {
+        SessionBuilder builder = Session.builder();
+        Optional.ofNullable(engineName).ifPresent(builder::engine);
+        Optional.ofNullable(master).ifPresent(builder::master);
+        Optional.ofNullable(concurrency).ifPresent(builder::concurrency);
+        Optional.ofNullable(data).ifPresent(builder::data);
+        Optional.ofNullable(database).ifPresent(builder::database);
+        plugins.forEach(builder::plugin);
+        extensions.forEach(builder::extension);
+        builder.asWritten(asWritten);
+        text.addTo(builder);
+        for (String table : tables) {
+            int equals = table.indexOf('=');
+            if (equals < 1 || equals == table.length() - 1) {
+                throw FerryException.usage("--table takes NAME=PATH, not " + table);
+            }
+            builder.table(table.substring(0, equals), expandHome(table.substring(equals + 1)));
+        }
+        return builder;
+    }
+
+    /** Most shells leave a tilde alone after an equals sign. */
+    public static Path expandHome(String path) {
+        return path.startsWith("~/") ? Path.of(System.getProperty("user.home"), path.substring(2)) : Path.of(path);
+    }
+}

@@ -1,0 +1,5 @@
+/** Where results and documents go. */
+@NullMarked
+package dev.ferry.cli.output;
+
+import org.jspecify.annotations.NullMarked;
