@@ -2,8 +2,12 @@ package dev.ferry.cli.options;
 
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.SessionBuilder;
+import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.types.Type;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +30,12 @@ public class SourceOptions {
             paramLabel = "NAME=PATH",
             description = "A table in a file, a folder or a glob. Repeatable.")
     public List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--as-of",
+            paramLabel = "NAME=WHEN",
+            description = "Read a Delta or Iceberg table at a version, a snapshot's id or an ISO time. Repeatable.")
+    List<String> states = new ArrayList<>();
 
     @Option(
             names = "--db",
@@ -96,7 +106,27 @@ public class SourceOptions {
             }
             builder.table(table.substring(0, equals), expandHome(table.substring(equals + 1)));
         }
+        states.forEach(state -> addState(builder, state));
         return builder;
+    }
+
+    private static void addState(SessionBuilder builder, String state) {
+        int equals = state.indexOf('=');
+        String table = state.substring(0, Math.max(0, equals));
+        String when = state.substring(equals + 1);
+        String usage = "--as-of takes NAME=VERSION or NAME=TIME, such as t=3 or t=2026-05-01T12:00:00Z, not " + state;
+        if (table.isEmpty() || when.isEmpty()) {
+            throw FerryException.usage(usage);
+        }
+        try {
+            if (when.matches("-?\\d+")) {
+                builder.asOf(table, Long.parseLong(when));
+            } else {
+                builder.asOf(table, (Instant) Conversions.parse(when, Type.timestampTz(9)));
+            }
+        } catch (IllegalArgumentException e) {
+            throw new FerryException(ErrorKind.USAGE, usage, e);
+        }
     }
 
     /** Most shells leave a tilde alone after an equals sign. */

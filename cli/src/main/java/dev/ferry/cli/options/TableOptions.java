@@ -53,6 +53,7 @@ public final class TableOptions extends SourceOptions {
     public boolean isAnyGiven() {
         return namesTables()
                 || engine != null
+                || !states.isEmpty()
                 || !plugins.isEmpty()
                 || text.isAnyGiven()
                 || !readable.isEmpty()

@@ -22,7 +22,7 @@ final class OpenEngine {
     private final String name;
     private final EngineSession engine;
     private final @Nullable Duration timeout;
-    private final TableTexts texts;
+    private final TableChoices choices;
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Set<Path> inputFiles = ConcurrentHashMap.newKeySet();
     private final Supplier<List<Path>> givenFiles;
@@ -33,12 +33,12 @@ final class OpenEngine {
             String name,
             EngineSession engine,
             @Nullable Duration timeout,
-            TableTexts texts,
+            TableChoices choices,
             Supplier<List<Path>> givenFiles) {
         this.name = name;
         this.engine = engine;
         this.timeout = timeout;
-        this.texts = texts;
+        this.choices = choices;
         this.givenFiles = givenFiles;
     }
 
@@ -53,8 +53,8 @@ final class OpenEngine {
         return engine;
     }
 
-    TableTexts texts() {
-        return texts;
+    TableChoices choices() {
+        return choices;
     }
 
     Set<Path> inputFiles() {

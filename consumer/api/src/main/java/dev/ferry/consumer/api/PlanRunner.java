@@ -54,7 +54,7 @@ record PlanRunner(
         return located(plan, () -> {
             Deadline deadline = open.deadline();
             TableFinder finder = finder(deadline);
-            open.texts().checkNames(finder);
+            open.choices().checkNames(finder);
             List<Rel> relations = plan.relations();
             code.check(relations);
             if (changesTables(relations)) {
@@ -142,7 +142,8 @@ record PlanRunner(
     OpenTables tables(Function<Source.Table, Optional<Place>> places, TableFinder finder, Deadline deadline) {
         return new OpenTables(
                 table -> places.apply(table).orElseThrow(() -> finder.missing(table)),
-                open.texts()::of,
+                open.choices()::text,
+                open.choices()::state,
                 access,
                 open.inputFiles(),
                 Objects.requireNonNullElse(

@@ -8,6 +8,7 @@ import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSettings;
+import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -41,6 +43,7 @@ public final class SessionBuilder {
     private final List<UserCode> plugins = new ArrayList<>();
     private final List<Path> pluginJars = new ArrayList<>();
     private final Map<String, TextOptions> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, AsOf> states = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private TextOptions commonText = TextOptions.NONE;
     private @Nullable String engine;
     private @Nullable Path data;
@@ -130,6 +133,23 @@ public final class SessionBuilder {
     /** The same for the table of this name in any case, wherever it is found. This goes before what is said for all. */
     public SessionBuilder text(String table, TextOptions options) {
         texts.merge(table, options, (earlier, later) -> later.or(earlier));
+        return this;
+    }
+
+    /** Reads the Delta table of this name at a version, or the Iceberg table at the snapshot with this id. */
+    public SessionBuilder asOf(String table, long version) {
+        return asOf(table, new AsOf.Version(version));
+    }
+
+    /** Reads the Delta or Iceberg table of this name as it was at a moment. */
+    public SessionBuilder asOf(String table, Instant time) {
+        return asOf(table, new AsOf.Time(time));
+    }
+
+    private SessionBuilder asOf(String table, AsOf state) {
+        if (states.putIfAbsent(table, state) != null) {
+            throw FerryException.usage("two states are asked for table " + table + "; give it under two names");
+        }
         return this;
     }
 
@@ -269,7 +289,7 @@ public final class SessionBuilder {
                 chosen.name(),
                 chosen.open(settings),
                 timeout,
-                new TableTexts(commonText, texts),
+                new TableChoices(commonText, texts, states),
                 () -> given.stream()
                         .flatMap(location -> TableFinder.at(location).paths().stream())
                         .toList());

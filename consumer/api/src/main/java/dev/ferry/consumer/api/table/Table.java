@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.table;
 
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.plans.types.Schema;
+import java.util.Optional;
 import java.util.Set;
 
 /** One fixed state of a table's data. Several threads may use it at once. */
@@ -19,6 +20,11 @@ public interface Table {
 
     /** The rows, with the requested columns and types. It may leave out any row that fails a requested filter. */
     Input scan(Request request);
+
+    /** The same table in an older state, or none if it is of a kind that keeps no history. */
+    default Optional<Table> asOf(AsOf state) {
+        return Optional.empty();
+    }
 
     /** Throws {@code query failed} if a scan may no longer give the state that was opened. */
     default void checkUnchanged() {}

@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.text.TextSettings;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.consumer.api.table.Location;
 import dev.ferry.consumer.api.table.Table;
 import dev.ferry.consumer.api.table.TableSource;
@@ -24,6 +25,7 @@ import java.util.function.Function;
 public final class OpenTables {
     private final Function<Source.Table, Place> places;
     private final Function<Source, TextSettings> texts;
+    private final Function<Source, Optional<AsOf>> states;
     private final Access access;
     private final Set<Path> filesRead;
     private final int threads;
@@ -43,12 +45,14 @@ public final class OpenTables {
     public OpenTables(
             Function<Source.Table, Place> places,
             Function<Source, TextSettings> texts,
+            Function<Source, Optional<AsOf>> states,
             Access access,
             Set<Path> filesRead,
             int threads,
             Deadline deadline) {
         this.places = places;
         this.texts = texts;
+        this.states = states;
         this.access = access;
         this.filesRead = filesRead;
         this.threads = threads;
@@ -65,19 +69,31 @@ public final class OpenTables {
 
     /** The source as a table of the engine's, if it is one. */
     public Optional<Input.Stored> stored(Source source) {
-        return source instanceof Source.Table name && place(name) instanceof Place.Stored stored
-                ? Optional.of(new Input.Stored(label(source), stored.names()))
-                : Optional.empty();
+        if (!(source instanceof Source.Table name && place(name) instanceof Place.Stored stored)) {
+            return Optional.empty();
+        }
+        if (states.apply(source).isPresent()) {
+            throw noHistory(source);
+        }
+        return Optional.of(new Input.Stored(label(source), stored.names()));
     }
 
     /** Any source that is not {@link #stored}. */
     public Table table(Source source) {
         Table table = opened.get(source);
         if (table == null) {
-            table = open(source);
+            Table latest = open(source);
+            table = states.apply(source)
+                    .map(state -> latest.asOf(state).orElseThrow(() -> noHistory(source)))
+                    .orElse(latest);
             opened.put(source, table);
         }
         return table;
+    }
+
+    private static FerryException noHistory(Source source) {
+        return FerryException.usage(
+                "an older state is asked for " + label(source) + ", but only Delta and Iceberg tables keep those");
     }
 
     /** Throws unless the tables are still as they were opened. */
