@@ -17,7 +17,7 @@ public record FileVersion(String location, long size, Instant modified, String i
     }
 
     public Path path() {
-        return Path.of(location);
+        return Locations.path(location);
     }
 
     /** Throws {@code query failed} if the file has been written, replaced or deleted since. */

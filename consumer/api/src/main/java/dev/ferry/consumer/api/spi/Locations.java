@@ -1,0 +1,77 @@
+package dev.ferry.consumer.api.spi;
+
+import dev.ferry.plans.FerryException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns the text of a path or a URL into a {@link Path}. */
+public final class Locations {
+    private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):(/.*)");
+    private static final Pattern CREDENTIALS = Pattern.compile("(?s)^([^/]*//)(?:[^/]*:.*|[^/]*)@");
+    private static final Pattern QUERY = Pattern.compile("(?s)\\?[^/=]*=.*");
+
+    private static final class Stores {
+        static final List<RemoteStore> ALL =
+                ServiceLoader.load(RemoteStore.class, RemoteStore.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
+    }
+
+    private Locations() {}
+
+    /**
+     * A local path, a {@code file:} URL, or one such as {@code s3://bucket/key}. A percent sign is no escape. This opens no
+     * connection.
+     */
+    public static Path path(String text) {
+        Optional<String> scheme = scheme(text);
+        if (scheme.isEmpty()) {
+            return Path.of(text);
+        }
+        if (!isRemote(text)) {
+            return Path.of(afterHost(text));
+        }
+        if (!text.equals(withoutSecrets(text))) {
+            throw FerryException.usage(withoutSecrets(text)
+                    + " has a user, a password or parameters; give keys in the environment or in a profile instead");
+        }
+        return Stores.ALL.stream()
+                .filter(store -> store.has(scheme.get()))
+                .findFirst()
+                .orElseThrow(() -> FerryException.unsupported("cannot open " + text
+                        + ": Ferry opens local files and, with ferry-s3 on the class path, s3:// URLs"))
+                .path(text);
+    }
+
+    /** The scheme of a URL, in lower case. */
+    public static Optional<String> scheme(String text) {
+        Matcher url = text.contains(":/") ? URL.matcher(text) : null;
+        return url != null && url.matches() ? Optional.of(url.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
+    }
+
+    /** Whether the text names something on another machine. */
+    public static boolean isRemote(String text) {
+        return scheme(text)
+                .filter(scheme -> !scheme.equals("file") || afterHost(text).startsWith("//"))
+                .isPresent();
+    }
+
+    public static boolean isRemote(Path path) {
+        return !path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    /** The URL as a message may show it. */
+    public static String withoutSecrets(String url) {
+        return QUERY.matcher(CREDENTIALS.matcher(url).replaceFirst("$1***@")).replaceFirst("?***");
+    }
+
+    private static String afterHost(String fileUrl) {
+        return fileUrl.substring("file:".length()).replaceFirst("^//(localhost)?/", "/");
+    }
+}
