@@ -1,9 +1,12 @@
 package dev.ferry.consumer.api.table;
 
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.types.Schema;
+import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,15 @@ public interface Request {
      * @param parts for each part, the values that those columns have in all of its rows
      */
     BitSet mayMatch(List<Integer> known, List<List<@Nullable Object>> parts);
+
+    /**
+     * The scan of a table whose metadata lists its Parquet files. Each of the files is opened, so leave out those that
+     * the filters rule out. The module that calls this must bring parquet-hadoop.
+     */
+    Input scan(List<ListedColumn> table, List<ListedFile> files);
+
+    /** The rows of a Parquet file that the table needs for itself, such as one of deletes. */
+    Cursor read(List<ListedColumn> columns, Path file);
 
     Deadline deadline();
 

@@ -7,6 +7,7 @@ import dev.ferry.consumer.api.spi.Input.Parquet.Encoding;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -53,7 +53,7 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
         return KNOWN.get(version, version, () -> {
             FileMetaData file = metadata(version);
             try {
-                List<Column> columns = new StoredTypes(file)
+                List<Column> columns = new StoredTypes(file, SchemaElement::getName)
                         .columns().stream()
                                 .map(column -> new Column(
                                         column.name,
@@ -106,12 +106,25 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
         return columns.stream().map(Column::name).toList();
     }
 
-    /** Whether one scan can read both files. */
-    public boolean isLike(Footer other) {
-        return elements.equals(other.elements)
-                && IntStream.range(0, columns.size())
-                        .allMatch(i -> columns.get(i).type.equals(other.columns.get(i).type)
-                                && columns.get(i).encoding == other.columns.get(i).encoding);
+    /** What files must have in common for one scan to read them. */
+    public record Layout(List<SchemaElement> elements, List<Type> types, List<Encoding> encodings) {}
+
+    public Layout layout() {
+        return new Layout(
+                elements,
+                columns.stream().map(Column::type).toList(),
+                columns.stream().map(Column::encoding).toList());
+    }
+
+    /** A struct of its columns in which, at every depth, a field's name is its id, or is empty. */
+    public Type fieldIds() {
+        List<Column> named = new StoredTypes(
+                        new FileMetaData().setSchema(elements),
+                        field -> field.isSetField_id() ? Integer.toString(field.getField_id()) : "")
+                .columns();
+        return Type.struct(Schema.of(
+                named.stream().map(Column::name).toList(),
+                named.stream().map(Column::type).toList()));
     }
 
     private static List<BigDecimal> range(FileMetaData file, Column column) {

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -25,6 +26,7 @@ final class StoredTypes {
 
     private final Iterator<SchemaElement> elements;
     private final Map<Integer, Integer> durations;
+    private final Function<SchemaElement, String> naming;
     private final boolean fromSpark;
     private int leaves;
     private Encoding encoding = Encoding.PLAIN;
@@ -35,7 +37,8 @@ final class StoredTypes {
         }
     }
 
-    StoredTypes(FileMetaData file) {
+    StoredTypes(FileMetaData file, Function<SchemaElement, String> naming) {
+        this.naming = naming;
         elements = file.getSchema().iterator();
         List<KeyValue> notes = Objects.requireNonNullElse(file.getKey_value_metadata(), List.of());
         fromSpark = notes.stream().anyMatch(note -> note.getKey().startsWith("org.apache.spark."));
@@ -49,7 +52,8 @@ final class StoredTypes {
             int first = leaves;
             encoding = Encoding.PLAIN;
             Type type = type(field);
-            columns.add(new Footer.Column(field.element().getName(), type, encoding, List.of(), first, leaves - first));
+            columns.add(
+                    new Footer.Column(naming.apply(field.element()), type, encoding, List.of(), first, leaves - first));
         }
         return columns;
     }
@@ -97,7 +101,7 @@ final class StoredTypes {
 
     private Type struct(SchemaTree group) {
         List<Field> fields = new ArrayList<>();
-        group.children().forEach(field -> fields.add(new Field(field.element().getName(), type(field))));
+        group.children().forEach(field -> fields.add(new Field(naming.apply(field.element()), type(field))));
         return Type.struct(new Schema(fields));
     }
 

@@ -2,7 +2,6 @@ package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.spi.Cursor;
 import java.util.Iterator;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ final class Chained<T> implements Cursor {
     private final Function<T, Cursor> open;
     private @Nullable Cursor current;
 
-    Chained(List<T> parts, Function<T, Cursor> open) {
+    Chained(Iterable<T> parts, Function<T, Cursor> open) {
         this.parts = parts.iterator();
         this.open = open;
     }

@@ -43,7 +43,7 @@ final class FileScans {
      *
      * @param constants what its folders give for those that it lacks
      */
-    private record Bound(OpenFile open, List<Integer> positions, List<@Nullable Object> constants) {}
+    record Bound(OpenFile open, List<Integer> positions, List<@Nullable Object> constants) {}
 
     FileScans(Request request, TextTable texts) {
         this.request = request;
@@ -65,8 +65,12 @@ final class FileScans {
                 start = end;
             }
         }
+        return joined(request, parts);
+    }
+
+    static Input joined(Request request, List<Input> parts) {
         return switch (parts.size()) {
-            case 0 -> new Input.Rows(request.label(), columns, List.of());
+            case 0 -> new Input.Rows(request.label(), request.columns(), List.of());
             case 1 -> parts.get(0);
             default -> new Input.Parts(request.label(), parts);
         };
@@ -159,14 +163,19 @@ final class FileScans {
 
     private static boolean areAlike(OpenFile first, OpenFile second) {
         return first instanceof OpenFile.InParquet one
-                ? second instanceof OpenFile.InParquet other && one.footer().isLike(other.footer())
+                ? second instanceof OpenFile.InParquet other
+                        && one.footer().layout().equals(other.footer().layout())
                 : first.getClass() == second.getClass();
+    }
+
+    private static String label(Request request, List<Bound> alike) {
+        return request.label() + " (" + alike.get(0).open().file().path()
+                + (alike.size() == 1 ? ")" : " and " + (alike.size() - 1) + " more)");
     }
 
     private Input scan(List<Bound> alike, List<Bound> all) {
         OpenFile first = alike.get(0).open();
-        String label = request.label() + " (" + first.file().path()
-                + (alike.size() == 1 ? ")" : " and " + (alike.size() - 1) + " more)");
+        String label = label(request, alike);
         if (first instanceof OpenFile.InText) {
             List<TextBatches.Piece> pieces = alike.stream().map(this::piece).toList();
             return new Input.Streamed(
@@ -175,7 +184,7 @@ final class FileScans {
         boolean mayLackFields =
                 all.size() > 1 && IntStream.range(0, columns.size()).allMatch(column -> hasFields(column, all));
         return first instanceof OpenFile.InParquet
-                ? parquet(label, alike, mayLackFields)
+                ? parquet(request, alike, mayLackFields)
                 : new Input.Streamed(
                         label, Batches.of(GivenTables.GUESSED_ROWS, wanted -> arrowRows(alike, wanted, mayLackFields)));
     }
@@ -234,7 +243,9 @@ final class FileScans {
         });
     }
 
-    private Input parquet(String label, List<Bound> alike, boolean mayLackFields) {
+    static Input parquet(Request request, List<Bound> alike, boolean mayLackFields) {
+        String label = label(request, alike);
+        Schema columns = request.columns();
         List<Footer> footers = alike.stream()
                 .map(file -> ((OpenFile.InParquet) file.open()).footer())
                 .toList();

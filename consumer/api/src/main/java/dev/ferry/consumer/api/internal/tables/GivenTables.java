@@ -30,6 +30,14 @@ public final class GivenTables {
         return new InArrow("table " + name, batches);
     }
 
+    static @Nullable Object convert(String label, @Nullable Object value, Type from, Field to) {
+        try {
+            return Conversions.convert(value, from, to.type());
+        } catch (IllegalArgumentException e) {
+            throw Columns.badValue(label, to, from.label(), String.valueOf(value));
+        }
+    }
+
     private record InMemory(Schema schema, List<List<@Nullable Object>> rows) implements Table {
         @Override
         public Input scan(Request request) {
@@ -48,14 +56,6 @@ public final class GivenTables {
                 bound.add(values);
             }
             return new Input.Rows(request.label(), wanted, bound);
-        }
-
-        private static @Nullable Object convert(String label, @Nullable Object value, Type from, Field to) {
-            try {
-                return Conversions.convert(value, from, to.type());
-            } catch (IllegalArgumentException e) {
-                throw Columns.badValue(label, to, from.label(), String.valueOf(value));
-            }
         }
     }
 

@@ -5,6 +5,8 @@ import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
+import dev.ferry.consumer.api.table.ListedColumn;
+import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.Request;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
@@ -14,6 +16,7 @@ import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -35,6 +38,16 @@ record ReadRequest(
     @Override
     public List<Expr> filters() {
         return ReadFilters.moved(ofDeclared.get(), column -> Collections.binarySearch(used, column));
+    }
+
+    @Override
+    public Input scan(List<ListedColumn> table, List<ListedFile> files) {
+        return new ListedScans(this, table).of(files);
+    }
+
+    @Override
+    public Cursor read(List<ListedColumn> read, Path file) {
+        return new ListedRows(label, read, new ListedFile(file));
     }
 
     /** The engine itself applies the filters to the parts' values, so they mean just what they do in the query. */

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.calcite.internal.parquet;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.pages.Codecs;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;

@@ -1,4 +1,4 @@
-package dev.ferry.consumer.calcite.internal.parquet;
+package dev.ferry.consumer.api.internal.pages;
 
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +17,8 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column in one row group. A flat column is read straight from its pages. */
-abstract class ColumnValues {
-    abstract @Nullable Object next();
+public abstract class ColumnValues {
+    public abstract @Nullable Object next();
 
     /** {@code column} is a schema of just this column. */
     static ColumnValues of(
@@ -54,8 +54,7 @@ abstract class ColumnValues {
         }
 
         @Override
-        @Nullable
-        Object next() {
+        public @Nullable Object next() {
             value = null;
             if (reader.getCurrentDefinitionLevel() == present) {
                 reader.writeCurrentValueToConverter();
@@ -90,8 +89,7 @@ abstract class ColumnValues {
         }
 
         @Override
-        @Nullable
-        Object next() {
+        public @Nullable Object next() {
             Object value = shape.of(reader.read().get(0));
             return value == null ? null : convert.apply(value);
         }

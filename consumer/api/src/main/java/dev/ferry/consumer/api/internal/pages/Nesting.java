@@ -1,11 +1,14 @@
-package dev.ferry.consumer.calcite.internal.parquet;
+package dev.ferry.consumer.api.internal.pages;
 
-import dev.ferry.consumer.calcite.internal.value.Casting;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.parquet.io.api.Converter;
@@ -65,10 +68,23 @@ final class Nesting {
         }
         Shape entry = struct(repeated.asGroupType());
         return onlyField(new Shape(Type.map(entry.type().child(0), entry.type().child(1)), entries -> {
-            List<@Nullable Object> parts = new ArrayList<>();
-            ((List<?>) entries).forEach(pair -> parts.addAll((List<?>) Objects.requireNonNull(entry.of(pair))));
-            return Casting.map(parts);
+            Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+            Set<Object> keys = new HashSet<>();
+            for (Object assembled : (List<?>) entries) {
+                List<?> pair = (List<?>) Objects.requireNonNull(entry.of(assembled));
+                Object key = pair.get(0);
+                if (key == null || !keys.add(withoutNegativeZero(key))) {
+                    throw new IllegalArgumentException(
+                            key == null ? "a map's key is null" : "a map has the key " + key + " twice");
+                }
+                map.put(key, pair.get(1));
+            }
+            return map;
         }));
+    }
+
+    private static Object withoutNegativeZero(Object key) {
+        return key instanceof Double || key instanceof Float ? (Object) (((Number) key).doubleValue() + 0.0) : key;
     }
 
     private static Shape onlyField(Shape field) {

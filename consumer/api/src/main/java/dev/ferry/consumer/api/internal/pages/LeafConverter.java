@@ -1,4 +1,4 @@
-package dev.ferry.consumer.calcite.internal.parquet;
+package dev.ferry.consumer.api.internal.pages;
 
 import java.util.Objects;
 import java.util.function.Consumer;

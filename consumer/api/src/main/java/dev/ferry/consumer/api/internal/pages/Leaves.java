@@ -1,8 +1,6 @@
-package dev.ferry.consumer.calcite.internal.parquet;
+package dev.ferry.consumer.api.internal.pages;
 
 import com.google.protobuf.ByteString;
-import dev.ferry.consumer.calcite.internal.value.Casting;
-import dev.ferry.consumer.calcite.internal.value.Numbers;
 import dev.ferry.plans.types.CompoundInterval;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.types.Values;
@@ -16,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.UUID;
@@ -54,7 +53,7 @@ final class Leaves {
                     ? new Leaf(Type.timestampTz(digits(unit)), stored -> Instant.EPOCH.plus((Long) stored, unit))
                     : new Leaf(
                             Type.timestamp(digits(unit)),
-                            stored -> Casting.local(Instant.EPOCH.plus((Long) stored, unit)));
+                            stored -> LocalDateTime.ofInstant(Instant.EPOCH.plus((Long) stored, unit), ZoneOffset.UTC));
         }
         if (logical instanceof TimeLogicalTypeAnnotation time) {
             ChronoUnit unit = ChronoUnit.valueOf(time.getUnit().name());
@@ -108,13 +107,16 @@ final class Leaves {
                     case Integer.SIZE -> Type.I32;
                     default -> Type.I64;
                 };
-        if (signed && bits >= Integer.SIZE) {
-            return new Leaf(type, stored -> stored);
-        }
         return new Leaf(
                 type,
-                stored -> Numbers.integer(
-                        signed ? (Integer) stored : Integer.toUnsignedLong((Integer) stored), type.kind()));
+                switch (type.kind()) {
+                    case I8 -> stored -> ((Integer) stored).byteValue();
+                    case I16 -> stored -> ((Integer) stored).shortValue();
+                    default ->
+                        !signed && bits == Integer.SIZE
+                                ? stored -> Integer.toUnsignedLong((Integer) stored)
+                                : stored -> stored;
+                });
     }
 
     /** One that is wider than the spec's decimals is read as text, which converts where that loses nothing. */

@@ -1,4 +1,4 @@
-package dev.ferry.consumer.calcite.internal.parquet;
+package dev.ferry.consumer.api.internal.pages;
 
 import dev.ferry.plans.FerryException;
 import io.airlift.compress.Decompressor;
@@ -17,7 +17,7 @@ import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Page compression in pure Java. Parquet's own codecs need Hadoop's runtime and native libraries. */
-final class Codecs implements CompressionCodecFactory {
+public final class Codecs implements CompressionCodecFactory {
     @FunctionalInterface
     private interface Inflater {
         byte[] inflate(byte[] page, int size) throws IOException;
