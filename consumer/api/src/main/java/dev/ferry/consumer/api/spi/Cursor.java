@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.spi;
 
+import java.util.Iterator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,19 @@ public interface Cursor extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Rows that need no closing. */
+    static Cursor of(Iterator<@Nullable Object[]> rows) {
+        return new Cursor() {
+            @Override
+            public @Nullable Object @Nullable [] next() {
+                return rows.hasNext() ? rows.next() : null;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
 
     /** These rows, each changed. Closing those closes these. */
     default Cursor map(UnaryOperator<@Nullable Object[]> change) {

@@ -1,5 +1,7 @@
 package dev.ferry.consumer.api.internal.io;
 
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.plans.FerryException;
 import java.io.BufferedInputStream;
@@ -25,7 +27,10 @@ public record RowFile(Path path, long rows) {
     private static final int BUFFER_BYTES = 1 << 16;
 
     /** An object stream remembers each object until it is reset. */
-    private static final int OBJECTS_PER_RESET = 4096;
+    private static final int BYTES_PER_RESET = 1 << 18;
+
+    /** What {@code writeUTF} takes, whatever the characters are. */
+    private static final int SHORT_TEXT = 0xFFFF / 3;
 
     /** The commonest values are written as primitives, which is many times faster than as objects. */
     private static final int OBJECT = 0;
@@ -33,6 +38,11 @@ public record RowFile(Path path, long rows) {
     private static final int LONG = 1;
     private static final int DOUBLE = 2;
     private static final int TIMESTAMP = 3;
+    private static final int INTEGER = 4;
+    private static final int TEXT = 5;
+    private static final int DATE = 6;
+    private static final int DECIMAL = 7;
+    private static final int LONG_DIGITS = 18;
 
     /** Takes all of the rows, to a path at which there is no file. */
     public static RowFile write(Path path, Supplier<@Nullable Object @Nullable []> source) {
@@ -41,15 +51,14 @@ public record RowFile(Path path, long rows) {
             long rows = 0;
             long sinceReset = 0;
             for (var row = source.get(); row != null; row = source.get()) {
-                if (sinceReset > OBJECTS_PER_RESET) {
+                if (sinceReset > BYTES_PER_RESET) {
                     out.reset();
                     sinceReset = 0;
                 }
                 out.writeInt(row.length);
                 for (Object value : row) {
-                    write(out, value);
+                    sinceReset += write(out, value);
                 }
-                sinceReset += row.length;
                 rows++;
             }
             return new RowFile(path, rows);
@@ -58,7 +67,8 @@ public record RowFile(Path path, long rows) {
         }
     }
 
-    private static void write(ObjectOutputStream out, @Nullable Object value) throws IOException {
+    /** Gives the bytes that the stream remembers for it. */
+    private static long write(ObjectOutputStream out, @Nullable Object value) throws IOException {
         if (value instanceof Long number) {
             out.writeByte(LONG);
             out.writeLong(number);
@@ -69,10 +79,25 @@ public record RowFile(Path path, long rows) {
             out.writeByte(TIMESTAMP);
             out.writeLong(time.toEpochSecond(ZoneOffset.UTC));
             out.writeInt(time.get(ChronoField.NANO_OF_SECOND));
+        } else if (value instanceof Integer number) {
+            out.writeByte(INTEGER);
+            out.writeInt(number);
+        } else if (value instanceof String text && text.length() <= SHORT_TEXT) {
+            out.writeByte(TEXT);
+            out.writeUTF(text);
+        } else if (value instanceof LocalDate date) {
+            out.writeByte(DATE);
+            out.writeLong(date.toEpochDay());
+        } else if (value instanceof BigDecimal number && number.precision() <= LONG_DIGITS) {
+            out.writeByte(DECIMAL);
+            out.writeLong(number.scaleByPowerOfTen(number.scale()).longValue());
+            out.writeInt(number.scale());
         } else {
             out.writeByte(OBJECT);
             out.writeObject(copy(value));
+            return RowBuffer.size(value);
         }
+        return 0;
     }
 
     /** Not every list or map is serializable. */
@@ -115,6 +140,10 @@ public record RowFile(Path path, long rows) {
                         case LONG -> (Object) in.readLong();
                         case DOUBLE -> (Object) in.readDouble();
                         case TIMESTAMP -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
+                        case INTEGER -> (Object) in.readInt();
+                        case TEXT -> in.readUTF();
+                        case DATE -> LocalDate.ofEpochDay(in.readLong());
+                        case DECIMAL -> BigDecimal.valueOf(in.readLong(), in.readInt());
                         default -> in.readObject();
                     };
                 }
