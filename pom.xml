@@ -31,6 +31,7 @@
     <module>consumer/jdbc</module>
     <module>isthmus-bridge</module>
     <module>cli</module>
+    <module>archive/spark</module>
     <module>archive</module>
     <module>tests</module>
   </modules>
@@ -42,6 +43,7 @@
     <substrait.version>0.89.1</substrait.version>
     <parquet.version>1.18.2</parquet.version>
     <arrow.version>18.3.0</arrow.version>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -75,6 +77,29 @@
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-server</artifactId>
         <version>${calcite.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-connect-client-jvm_2.13</artifactId>
+        <version>${spark.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>${spark.version}</version>
+        <exclusions>
+          <exclusion>
+            <!-- Only for the state of streams. -->
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -32,17 +32,13 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <!-- What Maven needs to build the Spark engine on its first use. -->
+      <!-- What Maven needs to fetch Spark on its first use. -->
       <directory>${project.basedir}/..</directory>
-      <outputDirectory>lib/sources</outputDirectory>
+      <outputDirectory>lib/spark</outputDirectory>
       <includes>
         <include>pom.xml</include>
-        <include>*/pom.xml</include>
-        <include>*/*/pom.xml</include>
-        <include>plans/src/main/**</include>
-        <include>consumer/api/src/main/**</include>
-        <include>consumer/sql/src/main/**</include>
-        <include>consumer/spark/src/main/**</include>
+        <include>bom/pom.xml</include>
+        <include>archive/spark/fetch.xml</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
@@ -54,6 +50,11 @@
       <source>${project.basedir}/version.txt</source>
       <outputDirectory>lib</outputDirectory>
       <filtered>true</filtered>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/spark/target/ferry-spark.jar</source>
+      <outputDirectory>lib/spark</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
   </files>

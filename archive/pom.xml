@@ -26,6 +26,20 @@
       <groupId>dev.ferry</groupId>
       <artifactId>ferry-cli</artifactId>
     </dependency>
+    <dependency>
+      <!-- So that it is built first. -->
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-archive-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,9 +16,8 @@ need_maven() {
         fail 5 "missing input: $1, but there is no ${MVN:-mvn}; install Maven 3.8 or later"
 }
 
-# maven FOLDER ARGUMENT...
 maven() (
-    cd "$1" && shift && "${MVN:-mvn}" -B -q -am -Dmaven.test.skip=true "$@" package
+    cd "$root" && "${MVN:-mvn}" -B -q -Dmaven.test.skip=true "$@"
 ) >"$cache/maven.log" 2>&1
 
 # fail_with_log CODE MESSAGE
@@ -35,7 +34,7 @@ build_clone() {
     previous=${build:-}
     build=$(mktemp -d "$cache/build.XXXXXX")
     : >"$build/began"
-    if ! maven "$root" -pl cli "-Dferry.launcher=$build" || ! cp "$root/cli/target/ferry.jar" "$build/lib/"; then
+    if ! maven -am -pl cli "-Dferry.launcher=$build" package || ! cp "$root/cli/target/ferry.jar" "$build/lib/"; then
         rm -rf "$build"
         fail_with_log 70 "internal error: the build failed"
     fi
@@ -74,20 +73,21 @@ make_start() {
         mv -f "$start/next.jsa" "$start/classes.jsa"
 }
 
-# The engine is compiled against Spark, so an archive has only its sources.
+# Gathers the engine and Spark's jars in the given folder. An archive holds the engine, and a clone builds it.
+gather_spark() {
+    if $clone; then
+        maven -am -Pspark -pl consumer/spark "-Dferry.spark.folder=$1" package
+    else
+        maven -f "$lib/spark/archive/spark/fetch.xml" -DincludeScope=runtime "-DoutputDirectory=$1" \
+            dependency:copy-dependencies && cp "$lib/spark/ferry-spark.jar" "$1/"
+    fi
+}
+
 fetch_spark() {
     need_maven "Spark has to be fetched"
-    say "building the Spark engine with Maven (on its first use, this fetches about 250 MB)"
-    rm -rf "$build/spark.next" "$build/sources"
-    sources=$root
-    if ! $clone; then
-        sources=$build/sources
-        # The copy of a read-only folder is read-only.
-        cp -R "$lib/sources" "$sources" && chmod -R u+w "$sources" || exit $UNWRITABLE
-    fi
-    maven "$sources" -Pspark -pl consumer/spark "-Dferry.spark.folder=$build/spark.next" ||
-        fail_with_log 5 "missing input: Spark could not be fetched or built"
-    rm -rf "$build/sources"
+    say "fetching Spark with Maven (on its first use, about 250 MB)"
+    rm -rf "$build/spark.next"
+    gather_spark "$build/spark.next" || fail_with_log 5 "missing input: Spark could not be fetched"
     mv "$build/spark.next" "$build/spark"
 }
 

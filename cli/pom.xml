@@ -33,6 +33,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- For the programs that `ferry java` runs. -->
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-producer</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <!-- Or the libraries of an engine would log to standard error. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -17,7 +17,6 @@
   <properties>
     <ferry.module>dev.ferry.consumer.spark</ferry.module>
     <skipTests>false</skipTests>
-    <spark.version>4.3.0</spark.version>
     <!-- The engine with all its jars, for Engines.ENGINE_FOLDER. -->
     <ferry.spark.folder>${project.build.directory}/engine</ferry.spark.folder>
   </properties>
@@ -27,26 +26,11 @@
       <!-- It holds its own copy of Spark's API, which must come first. -->
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-connect-client-jvm_2.13</artifactId>
-      <version>${spark.version}</version>
       <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>${spark.version}</version>
-      <exclusions>
-        <exclusion>
-          <!-- Only for the state of streams. -->
-          <groupId>org.rocksdb</groupId>
-          <artifactId>rocksdbjni</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.ferry</groupId>

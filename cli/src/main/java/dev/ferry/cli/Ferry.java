@@ -4,6 +4,7 @@ import dev.ferry.cli.console.Console;
 import dev.ferry.cli.inspect.CheckCommand;
 import dev.ferry.cli.inspect.ExplainCommand;
 import dev.ferry.cli.inspect.ToSqlCommand;
+import dev.ferry.cli.launcher.JavaCommand;
 import dev.ferry.cli.run.BenchCommand;
 import dev.ferry.cli.run.RunCommand;
 import dev.ferry.cli.run.SqlCommand;
@@ -40,6 +41,7 @@ public final class Ferry {
             new Subcommand("sql", console -> new SqlCommand(console)),
             new Subcommand("generate", console -> new GenerateCommand(console)),
             new Subcommand("serve", console -> new ServeCommand(console)),
+            new Subcommand("java", console -> new JavaCommand()),
             new Subcommand("completion", console -> new CompletionCommand(console)));
 
     private record Subcommand(String name, Function<Console, Callable<Integer>> command) {}

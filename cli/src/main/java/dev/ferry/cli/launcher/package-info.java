@@ -1,4 +1,4 @@
-/** Small programs for the scripts in {@code bin}, which do what a POSIX shell cannot. */
+/** What the scripts in {@code bin} leave to Java. */
 @NullMarked
 package dev.ferry.cli.launcher;
 

@@ -9,6 +9,8 @@ import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.read.PlanReader;
 import dev.ferry.tests.Project;
 import dev.ferry.tests.flight.FerryProcess;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -32,10 +34,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The market example, with its plugin built as its README says. */
+/** The market example, with its plugin as a source file and as a jar. */
 class MarketTest {
     private static final Path EXAMPLE = Project.root().resolve("plans/examples/market");
     private static final String PLAN = EXAMPLE.resolve("market.proto").toString();
+    private static final Path SOURCE = EXAMPLE.resolve("plugin/MacdPlugin.java");
 
     @TempDir
     static Path folder;
@@ -64,19 +67,13 @@ class MarketTest {
             long trades) {}
 
     @BeforeAll
-    static void buildPlugin() {
+    static void buildPlugin() throws IOException {
         jar = folder.resolve("macd.jar").toString();
         String classes = folder.resolve("classes").toString();
-        String plugin = EXAMPLE.resolve("plugin").toString();
-        tool(
-                "javac",
-                "-proc:none",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "-d",
-                classes,
-                plugin + "/MacdPlugin.java");
-        tool("jar", "cf", jar, "-C", classes, ".", "-C", plugin, "META-INF");
+        tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, SOURCE.toString());
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve("dev.ferry.consumer.api.code.Plugin"), "MacdPlugin");
+        tool("jar", "cf", jar, "-C", classes, ".", "-C", folder.toString(), "META-INF");
     }
 
     private static void tool(String name, String... arguments) {
@@ -91,7 +88,10 @@ class MarketTest {
             session.run(PlanReader.read(EXAMPLE.resolve("makebars.proto")), Map.of(1, 8000L, 2, 60L));
         }
         for (Path data : List.of(EXAMPLE, fresh)) {
-            try (Session session = on(engine).data(data).plugin(Path.of(jar)).open()) {
+            try (Session session = on(engine)
+                    .data(data)
+                    .plugin(data.equals(EXAMPLE) ? SOURCE : Path.of(jar))
+                    .open()) {
                 assertThat(session.run(Path.of(PLAN)).toList(Day.class))
                         .hasSizeGreaterThan(4 * 35)
                         .usingRecursiveComparison()
@@ -190,6 +190,15 @@ class MarketTest {
                             .out())
                     .isEqualTo(local.out());
         }
+    }
+
+    @Test
+    void aSourceThatIsNoPluginIsAMistake() throws IOException {
+        Path broken = Files.writeString(folder.resolve("Broken.java"), "public class Broken {\n  int n = m;\n}");
+        fails(() -> on("calcite").plugin(broken).open(), ErrorKind.USAGE, "Broken.java:2", "variable m");
+        Path plain = Files.writeString(folder.resolve("Plain.java"), "package shop; public class Plain {}");
+        fails(() -> on("calcite").plugin(plain).open(), ErrorKind.USAGE, "Plain.java implements");
+        fails(() -> on("calcite").plugin(folder.resolve("No.java")).open(), ErrorKind.MISSING_INPUT, "No.java");
     }
 
     @Test

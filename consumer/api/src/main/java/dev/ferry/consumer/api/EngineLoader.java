@@ -13,10 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * Loads an engine whose libraries clash with those on the class path. It shares only Ferry's classes and protobuf's,
- * which are in the engine's interface. Where two jars have a class, that of the first by name is taken.
+ * Loads an engine whose libraries clash with those on the class path. It shares only Ferry's classes, protobuf's,
+ * which are in the engine's interface, and FastCSV's, which read its text. Where two jars have a class, that of the first by name is taken.
  */
 final class EngineLoader extends URLClassLoader {
+    private static final List<String> SHARED = List.of("dev.ferry.", "com.google.protobuf.", "de.siegmar.fastcsv.");
     private static final Map<String, EngineLoader> LOADERS = new ConcurrentHashMap<>();
 
     static {
@@ -44,7 +45,7 @@ final class EngineLoader extends URLClassLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         ClassLoader shared = EngineLoader.class.getClassLoader();
-        boolean isShared = (name.startsWith("dev.ferry.") || name.startsWith("com.google.protobuf."))
+        boolean isShared = SHARED.stream().anyMatch(name::startsWith)
                 && shared.getResource(name.replace('.', '/') + ".class") != null;
         return isShared ? shared.loadClass(name) : super.findClass(name);
     }

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.BoundFunction;
 import dev.ferry.consumer.api.spi.BoundTransform;
@@ -20,30 +21,44 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The functions, aggregates and transforms of one session. */
 final class RegisteredCode implements BoundCode, AutoCloseable {
     /** What jars list their classes under. It is a name here, since its package builds on this one. */
-    private static final String PLUGIN = "dev.ferry.consumer.api.code.Plugin";
+    static final String PLUGIN = "dev.ferry.consumer.api.code.Plugin";
 
     private final Map<String, UserCode.Scalar> functions = new TreeMap<>();
     private final Map<String, UserCode.Aggregate> aggregates = new TreeMap<>();
     private final Map<String, UserCode.Transform> transforms = new TreeMap<>();
     private final List<Path> jars;
+    private final @Nullable Scratch compiled;
     private final URLClassLoader loader;
 
-    /** The plugins that are given, and those in the jars. The jars share a class loader, so some may be libraries. */
-    RegisteredCode(List<UserCode> given, List<Path> jars) {
-        this.jars = List.copyOf(jars);
+    /** The plugins that are given, and those in jars and source files. They share a class loader, so some may be libraries. */
+    RegisteredCode(List<UserCode> given, List<Path> files) {
+        for (Path file : files) {
+            if (!Files.exists(file)) {
+                throw FerryException.missingInput("there is no plugin " + file);
+            }
+        }
+        this.compiled = files.stream().anyMatch(RegisteredCode::isSource) ? Scratch.temporary() : null;
+        try {
+            this.jars = List.copyOf(compiled == null ? files : PluginSources.compile(files, compiled));
+        } catch (FerryException e) {
+            Objects.requireNonNull(compiled).close();
+            throw e;
+        }
         this.loader = new URLClassLoader(
                 jars.stream().map(RegisteredCode::url).toArray(URL[]::new), UserCode.class.getClassLoader());
         try {
             given.forEach(this::add);
             if (!jars.isEmpty()) {
-                loadPlugins();
+                loadPlugins(files);
             }
         } catch (FerryException e) {
             close();
@@ -100,7 +115,7 @@ final class RegisteredCode implements BoundCode, AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (compiled) {
             loader.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -121,8 +136,8 @@ final class RegisteredCode implements BoundCode, AutoCloseable {
         return code;
     }
 
-    private void loadPlugins() {
-        String names = Columns.list(jars.stream().map(Path::toString).toList());
+    private void loadPlugins(List<Path> files) {
+        String names = Columns.list(files.stream().map(Path::toString).toList());
         try {
             var found = ServiceLoader.load(loader.loadClass(PLUGIN).asSubclass(UserCode.class), loader).stream()
                     .toList();
@@ -158,11 +173,12 @@ final class RegisteredCode implements BoundCode, AutoCloseable {
         }
     }
 
-    private static URL url(Path jar) {
+    static boolean isSource(Path file) {
+        return file.toString().endsWith(".java");
+    }
+
+    static URL url(Path jar) {
         try {
-            if (!Files.exists(jar)) {
-                throw FerryException.missingInput("there is no plugin " + jar);
-            }
             return jar.toUri().toURL();
         } catch (IOException e) {
             throw IoErrors.reading(jar, e);
