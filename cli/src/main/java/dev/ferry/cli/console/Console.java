@@ -175,11 +175,17 @@ public final class Console {
             return error.kind().exitCode();
         }
         boolean ours = error.kind() == ErrorKind.INTERNAL_ERROR;
-        err.println(Visible.text(subject + ": " + error.kind().label() + ": " + error.getMessage()
-                + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
+        err.println(Visible.text(
+                subject + ": " + error.kind().label() + ": " + withoutDatabaseUrls(String.valueOf(error.getMessage()))
+                        + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
         if ("debug".equalsIgnoreCase(System.getenv("FERRY_LOG_LEVEL"))) {
             error.printStackTrace(err);
         }
         return error.kind().exitCode();
+    }
+
+    /** A message may quote an argument that was given in the wrong place, and such a URL may hold a password. */
+    private static String withoutDatabaseUrls(String message) {
+        return message.replaceAll("(jdbc:[\\w-]+:)\\S*[=@]\\S*?('?,?(?:\\s|$))", "$1...$2");
     }
 }

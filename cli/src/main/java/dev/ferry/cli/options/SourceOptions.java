@@ -44,6 +44,18 @@ public class SourceOptions {
     @Nullable
     Path database;
 
+    @Option(
+            names = "--jdbc",
+            paramLabel = "NAME=URL",
+            description = "A database such as PostgreSQL, whose tables are read as NAME.table. Repeatable.")
+    public List<String> jdbc = new ArrayList<>();
+
+    @Option(
+            names = "--jdbc-password-file",
+            paramLabel = "[NAME=]FILE",
+            description = "A file with its password. Default: the variable FERRY_JDBC_PASSWORD_NAME. Repeatable.")
+    List<String> passwordFiles = new ArrayList<>();
+
     @Option(names = "--engine", paramLabel = "NAME", description = "duckdb, calcite or spark. Default: duckdb.")
     @Nullable
     public String engine;
@@ -95,6 +107,9 @@ public class SourceOptions {
         Optional.ofNullable(concurrency).ifPresent(builder::concurrency);
         Optional.ofNullable(data).ifPresent(builder::data);
         Optional.ofNullable(database).ifPresent(builder::database);
+        if (!jdbc.isEmpty() || !passwordFiles.isEmpty()) {
+            DatabaseOptions.addTo(builder, jdbc, passwordFiles);
+        }
         plugins.forEach(builder::plugin);
         extensions.forEach(builder::extension);
         builder.asWritten(asWritten);

@@ -47,7 +47,7 @@ public final class TableOptions extends SourceOptions {
     }
 
     public boolean namesTables() {
-        return data != null || database != null || !tables.isEmpty();
+        return data != null || database != null || !tables.isEmpty() || !jdbc.isEmpty();
     }
 
     public boolean isAnyGiven() {

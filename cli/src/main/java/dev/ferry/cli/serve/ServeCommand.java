@@ -137,8 +137,11 @@ public final class ServeCommand implements Callable<Integer> {
         return null;
     }
 
-    /** A mistyped path is for the one who starts the server to see, not for its clients. */
+    /** A mistyped path or password is for the one who starts the server to see, not for its clients. */
     private void checkGivenTables(Session session) {
+        if (!tables.jdbc.isEmpty()) {
+            session.tables();
+        }
         for (String table : tables.tables) {
             if (session.files(new Source.Table(List.of(table.substring(0, table.indexOf('=')))))
                     .isEmpty()) {

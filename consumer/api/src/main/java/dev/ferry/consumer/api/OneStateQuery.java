@@ -20,12 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class OneStateQuery implements Query {
     private final Supplier<Prepared> prepare;
+    private final Runnable release;
     private volatile Prepared current;
     private volatile boolean cancelled;
 
     record Prepared(Query query, OpenTables tables) {}
 
     OneStateQuery(Prepared first, Supplier<Prepared> prepare) {
+        this(first, prepare, () -> {});
+    }
+
+    OneStateQuery(Prepared first, Supplier<Prepared> prepare, Runnable release) {
+        this.release = release;
         this.current = first;
         this.prepare = prepare;
     }
@@ -132,5 +138,11 @@ final class OneStateQuery implements Query {
     public void cancel() {
         cancelled = true;
         current.query().cancel();
+        release();
+    }
+
+    @Override
+    public void release() {
+        release.run();
     }
 }

@@ -62,7 +62,10 @@ final class OpenEngine {
     }
 
     Result result(Schema schema, Query query, Plan plan, Deadline deadline) {
-        RunningQuery run = new RunningQuery(schema, query, plan, deadline, running::remove);
+        RunningQuery run = new RunningQuery(schema, query, plan, deadline, closed -> {
+            running.remove(closed);
+            query.release();
+        });
         running.add(run);
         run.watchTheTime();
         return new Result(schema, run, this);

@@ -1,9 +1,11 @@
 package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.tables.OpenSets;
 import dev.ferry.consumer.api.internal.tables.OpenTables;
 import dev.ferry.consumer.api.internal.tables.Place;
 import dev.ferry.consumer.api.internal.tables.PlanInputs;
+import dev.ferry.consumer.api.internal.tables.SetTable;
 import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
@@ -11,6 +13,7 @@ import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.table.Table;
+import dev.ferry.consumer.api.table.TableSet;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Plan;
@@ -36,9 +39,11 @@ record PlanRunner(
         EngineSettings settings,
         RegisteredCode code,
         Map<String, Supplier<Place>> given,
+        Map<String, TableSet> sets,
         Access access) {
     PlanRunner withData(Path folder) {
-        return new PlanRunner(open, settings, code, given, new Access(folder, access.readable(), access.writable()));
+        return new PlanRunner(
+                open, settings, code, given, sets, new Access(folder, access.readable(), access.writable()));
     }
 
     /** With this table in place of any that has its name. */
@@ -46,31 +51,52 @@ record PlanRunner(
         Place place = new Place.Given(table);
         Map<String, Supplier<Place>> all = new LinkedHashMap<>(given);
         all.put(name, () -> place);
-        return new PlanRunner(open, settings, code, all, access);
+        return new PlanRunner(open, settings, code, all, sets, access);
     }
 
     /** A result for each root. */
     List<Result> run(Plan plan) {
-        return located(plan, () -> {
-            Deadline deadline = open.deadline();
-            TableFinder finder = finder(deadline);
-            open.choices().checkNames(finder);
-            List<Rel> relations = plan.relations();
-            code.check(relations);
-            if (changesTables(relations)) {
-                // Once the changes are made, no limit may turn the run into a failure.
-                return results(plan, new ChangingRun(plan, this, finder, deadline).run(), Deadline.NONE);
+        Deadline deadline = open.deadline();
+        OpenSets snapshots = snapshots(deadline);
+        Runnable release = snapshots.hold();
+        try {
+            return located(plan, () -> run(plan, snapshots, deadline));
+        } finally {
+            release.run();
+        }
+    }
+
+    private List<Result> run(Plan plan, OpenSets snapshots, Deadline deadline) {
+        TableFinder finder = finder(snapshots, deadline);
+        open.choices().checkNames(finder);
+        List<Rel> relations = plan.relations();
+        code.check(relations);
+        if (changesTables(relations)) {
+            for (Rel relation : relations) {
+                if (relation instanceof Rel.Change change && !(change instanceof Rel.Sink)) {
+                    try {
+                        finder.checkMayChange(change.table());
+                    } catch (FerryException e) {
+                        throw e.in(change);
+                    }
+                }
             }
-            OpenTables tables = tables(finder::find, finder, deadline);
-            Inputs inputs = new PlanInputs(tops(plan), tables, open.engine()).findAll();
-            List<Query> queries = plan.roots().stream()
-                    .<Query>map(root -> new OneStateQuery(
-                            new OneStateQuery.Prepared(open.engine().prepare(root, inputs), tables),
-                            () -> prepare(root, tables(deadline))))
-                    .toList();
-            deadline.check();
-            return results(plan, queries, deadline);
-        });
+            // Once the changes are made, no limit may turn the run into a failure.
+            return results(plan, new ChangingRun(plan, this, finder, deadline).run(), Deadline.NONE);
+        }
+        OpenTables tables = tables(finder, deadline);
+        Inputs inputs = new PlanInputs(tops(plan), tables, open.engine()).findAll();
+        List<Query> prepared = plan.roots().stream()
+                .map(root -> open.engine().prepare(root, inputs))
+                .toList();
+        deadline.check();
+        List<Query> queries = IntStream.range(0, prepared.size())
+                .<Query>mapToObj(i -> new OneStateQuery(
+                        new OneStateQuery.Prepared(prepared.get(i), tables),
+                        () -> prepare(plan.roots().get(i), tables(finder(snapshots, deadline), deadline)),
+                        snapshots.hold()))
+                .toList();
+        return results(plan, queries, deadline);
     }
 
     OneStateQuery.Prepared prepare(Root root, OpenTables tables) {
@@ -91,10 +117,14 @@ record PlanRunner(
                 throw FerryException.unsupported("the plan changes tables, and only queries are shown as SQL");
             }
             Inputs found = new PlanInputs(tops(plan), tables(places, finder, Deadline.NONE), open.engine());
-            Inputs inputs = read -> read.source() instanceof Source.Table table
-                            && places.apply(table).isEmpty()
-                    ? new Inputs.Found(new Input.Absent("table " + table, table.names()), read.schema())
-                    : found.of(read);
+            Inputs inputs = read -> {
+                Optional<List<String>> byName = read.source() instanceof Source.Table table
+                        ? places.apply(table).map(SetTable::nameAt).orElse(Optional.of(table.names()))
+                        : Optional.empty();
+                return byName.map(names ->
+                                new Inputs.Found(new Input.Absent("table " + read.source(), names), read.schema()))
+                        .orElseGet(() -> found.of(read));
+            };
             return plan.roots().stream()
                     .map(root -> open.engine().prepare(root, inputs).sql())
                     .toList();
@@ -130,11 +160,24 @@ record PlanRunner(
     }
 
     private TableFinder finder(Deadline deadline) {
-        return new TableFinder(given, access, open.engine(), deadline);
+        return finder(snapshots(deadline), deadline);
+    }
+
+    private TableFinder finder(OpenSets snapshots, Deadline deadline) {
+        return new TableFinder(given, snapshots, access, open.engine(), deadline);
+    }
+
+    private OpenSets snapshots(Deadline deadline) {
+        String master = settings.cluster().master();
+        boolean engineIsHere = master == null ? settings.attachment() == null : master.startsWith("local");
+        return new OpenSets(sets, engineIsHere, deadline);
     }
 
     OpenTables tables(Deadline deadline) {
-        TableFinder finder = finder(deadline);
+        return tables(finder(deadline), deadline);
+    }
+
+    private OpenTables tables(TableFinder finder, Deadline deadline) {
         return tables(finder::find, finder, deadline);
     }
 

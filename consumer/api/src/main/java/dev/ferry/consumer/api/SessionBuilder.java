@@ -9,7 +9,9 @@ import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.table.AsOf;
+import dev.ferry.consumer.api.table.Databases;
 import dev.ferry.consumer.api.table.Table;
+import dev.ferry.consumer.api.table.TableSet;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.catalog.ExtensionFile;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a session's engine, its tables and what its plans may touch. By default they may write nothing. */
@@ -37,6 +40,7 @@ public final class SessionBuilder {
     private static final Duration MAX_TIMEOUT = Duration.ofDays(10_000);
 
     private final Map<String, Supplier<Place>> tables = new LinkedHashMap<>();
+    private final Map<String, TableSet> sets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Path> locations = new ArrayList<>();
     private final List<Path> readable = new ArrayList<>();
     private final List<Path> writable = new ArrayList<>();
@@ -122,6 +126,29 @@ public final class SessionBuilder {
     public SessionBuilder table(String name, Table table) {
         Place place = new Place.Given(table);
         return add(name, () -> place);
+    }
+
+    /** The tables and views of a database, to be read as {@code NAME.table}. This needs {@code ferry-jdbc}. */
+    public SessionBuilder jdbc(String name, String url) {
+        return jdbc(name, url, null);
+    }
+
+    /** The same, with the password for a URL that has none. */
+    public SessionBuilder jdbc(String name, String url, @Nullable String password) {
+        return tables(name, Databases.load().at("database " + name, url, password));
+    }
+
+    /** The same from the caller's own source of connections, such as a pool. */
+    public SessionBuilder jdbc(String name, DataSource connections) {
+        return tables(name, Databases.load().of("database " + name, connections));
+    }
+
+    /** A set of tables of the caller's own making. */
+    public SessionBuilder tables(String name, TableSet set) {
+        if (sets.putIfAbsent(name, set) != null) {
+            throw FerryException.usage("database " + name + " is given twice");
+        }
+        return this;
     }
 
     /** Says how the delimited text of every table is written. It adds to earlier calls. */
@@ -297,7 +324,7 @@ public final class SessionBuilder {
             open.inputFiles().add(database);
         }
         return new Session(
-                new PlanRunner(open, settings, code, new LinkedHashMap<>(tables), access),
+                new PlanRunner(open, settings, code, new LinkedHashMap<>(tables), new LinkedHashMap<>(sets), access),
                 List.copyOf(extensions),
                 asWritten);
     }

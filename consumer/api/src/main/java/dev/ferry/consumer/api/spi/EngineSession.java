@@ -4,6 +4,8 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.types.Schema;
 import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
 
 /** An open engine. Plans reach it bound, with their access checked, and inside {@code DeepStack}. */
 public interface EngineSession extends AutoCloseable {
@@ -19,6 +21,14 @@ public interface EngineSession extends AutoCloseable {
     default Schema schema(Input.Stored table) {
         throw FerryException.unsupported("this engine has no tables of its own");
     }
+
+    /** Where one of those is, if it stands for a table of another database. The session then reads that itself. */
+    default Optional<Linked> linked(List<String> storedTable) {
+        return Optional.empty();
+    }
+
+    /** A table behind JDBC, with its whole name there. */
+    record Linked(DataSource connections, List<String> names) {}
 
     /** Translates a root that has no {@code Rel.Change}, and reads no rows yet. */
     Query prepare(Root root, Inputs inputs);

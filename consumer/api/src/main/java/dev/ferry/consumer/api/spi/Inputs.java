@@ -12,6 +12,11 @@ public interface Inputs {
     /** Throws {@code missing input} or {@code not allowed} where there is nothing that the plan may read. */
     Found of(Rel.Read read);
 
+    /** What a row of a stored table must meet, by the {@link Found#columns}. The plan filters the rows all the same. */
+    default Condition condition(Rel.Read read) {
+        return Condition.of(List.of());
+    }
+
     /**
      * The rows behind a read.
      *

@@ -44,4 +44,7 @@ public interface Query {
 
     /** Stops the work, which then throws. Another thread may call it at any time, before the work starts too. */
     void cancel();
+
+    /** Lets go of what it holds besides its cursor. It is called when the result is closed, read or not. */
+    default void release() {}
 }

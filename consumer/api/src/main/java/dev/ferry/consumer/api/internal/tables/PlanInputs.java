@@ -1,9 +1,11 @@
 package dev.ferry.consumer.api.internal.tables;
 
+import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
@@ -46,6 +48,11 @@ public final class PlanInputs implements Inputs {
         }
     }
 
+    @Override
+    public Condition condition(Rel.Read read) {
+        return Condition.of(Constants.folded(ReadFilters.moved(filters().of(read), of(read)::slot), engine));
+    }
+
     private Found find(Rel.Read read) {
         List<Integer> positions = used.of(read);
         Schema columns = new Schema(positions.stream().map(read.schema()::field).toList());
@@ -57,10 +64,16 @@ public final class PlanInputs implements Inputs {
                                 read.schema(),
                                 columns,
                                 positions,
-                                () -> filters().of(read),
+                                () -> filtersOf(read),
                                 engine,
                                 tables.deadline())));
         return new Found(input, columns, positions);
+    }
+
+    /** A set's tables are far away, and cannot ask the engine about each part as files do. */
+    private List<Expr> filtersOf(Rel.Read read) {
+        List<Expr> own = filters().of(read);
+        return tables.table(read.source()) instanceof SetTable ? Constants.folded(own, engine) : own;
     }
 
     private ReadFilters filters() {

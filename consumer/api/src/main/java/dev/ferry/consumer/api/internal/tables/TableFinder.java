@@ -29,16 +29,19 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks a table's name up among the given tables, then in the database, and then in the data folder. */
+/** Looks a table's name up among the given tables, then in the database, and then in the data folder. The sets of tables rank with the last two, so a name that is in both is ambiguous. */
 public final class TableFinder {
     private final Map<String, Supplier<Place>> given;
+    private final OpenSets sets;
     private final Access access;
     private final EngineSession engine;
     private final Deadline deadline;
     private final Map<Place, List<String>> foundByLastName = new HashMap<>();
     private @Nullable List<List<String>> stored;
 
-    public TableFinder(Map<String, Supplier<Place>> given, Access access, EngineSession engine, Deadline deadline) {
+    public TableFinder(
+            Map<String, Supplier<Place>> given, OpenSets sets, Access access, EngineSession engine, Deadline deadline) {
+        this.sets = sets;
         this.deadline = deadline;
         this.given = given;
         this.access = access;
@@ -60,8 +63,8 @@ public final class TableFinder {
     }
 
     public Optional<Place> find(Source.Table table) {
-        Optional<Place> found = given(table.toString()).or(() -> stored(table)).or(() -> inFolders(table.names()));
-        if (found.isPresent() || table.names().size() == 1) {
+        Optional<Place> found = given(table.toString()).or(() -> anywhere(table));
+        if (found.isPresent() || table.names().size() == 1 || sets.setOf(table).isPresent()) {
             return found;
         }
         // Producers put their own catalog before the name, which files do not have.
@@ -75,12 +78,40 @@ public final class TableFinder {
         return found;
     }
 
+    private Optional<Place> anywhere(Source.Table table) {
+        Optional<Place> near = stored(table).or(() -> inFolders(table.names()));
+        List<List<String>> inSets = sets.find(table);
+        if (inSets.isEmpty()) {
+            return near;
+        }
+        if (inSets.size() == 1 && near.isEmpty()) {
+            return Optional.of(sets.place(inSets.get(0)));
+        }
+        Stream<String> nearby = near.stream()
+                .map(place ->
+                        place instanceof Place.InFiles files ? files.location().toString() : "the database's own");
+        throw FerryException.missingInput("table " + table + " could be any of "
+                + Columns.list(Stream.concat(inSets.stream().map(names -> String.join(".", names)), nearby)
+                        .toList())
+                + "; use its whole name" + (near.isEmpty() ? "" : ", or choose a file with --table NAME=PATH"));
+    }
+
+    /** Throws if the name is that of a table in a set, or would be. */
+    public void checkMayChange(Source.Table table) {
+        if (sets.setOf(table).isPresent()
+                || SetTable.nameAt(find(table).orElse(null)).isPresent()) {
+            throw FerryException.notAllowed(
+                    "the plan changes table " + table + ", and Ferry only reads a database over JDBC");
+        }
+    }
+
     /** The tables that there are, those of a database under their whole names. Hidden files are left out. */
     public List<Source.Table> tables() {
         Set<List<String>> names = new LinkedHashSet<>();
         given.keySet().forEach(name -> names.add(List.of(name)));
         int parts = storedTables().stream().mapToInt(List::size).max().orElse(0);
         storedTables().stream().filter(whole -> whole.size() == parts).forEach(names::add);
+        sets.names().forEach(names::add);
         for (Path folder : access.tableFolders()) {
             for (Path entry : FileFinder.entries(folder)) {
                 String name = Files.isDirectory(entry) ? entry.getFileName().toString() : FileFormats.tableName(entry);
@@ -121,7 +152,13 @@ public final class TableFinder {
     }
 
     public FerryException missing(Source.Table table) {
+        Optional<String> set = sets.setOf(table);
+        if (set.isPresent()) {
+            return FerryException.missingInput("there is no table " + table + " (tables found: "
+                    + Columns.list(sets.shownNames(set.get()).toList()) + ")");
+        }
         Set<String> known = new TreeSet<>(given.keySet());
+        sets.names().forEach(names -> known.add(String.join(".", names)));
         storedTables().forEach(names -> known.add(names.get(names.size() - 1)));
         for (Path folder : access.tableFolders()) {
             FileFinder.entries(folder).stream()
@@ -154,7 +191,9 @@ public final class TableFinder {
                         all.stream().filter(names -> names.size() > parts).toList(),
                         key,
                         shown))
-                .map(Place.Stored::new);
+                .map(names -> engine.linked(names)
+                        .map(linked -> sets.place(names, linked))
+                        .orElseGet(() -> new Place.Stored(names)));
     }
 
     private List<List<String>> storedTables() {
