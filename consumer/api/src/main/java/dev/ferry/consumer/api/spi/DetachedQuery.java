@@ -124,7 +124,7 @@ public final class DetachedQuery implements Query {
         busy = false;
         notifyAll();
         if (closed) {
-            release();
+            closeIfOpen();
         }
     }
 
@@ -132,7 +132,7 @@ public final class DetachedQuery implements Query {
     private synchronized void close() {
         closed = true;
         if (!busy) {
-            release();
+            closeIfOpen();
             return;
         }
         cancel();
@@ -145,7 +145,7 @@ public final class DetachedQuery implements Query {
         }
     }
 
-    private void release() {
+    private void closeIfOpen() {
         Runnable open = closeCursor;
         closeCursor = null;
         if (open != null) {
