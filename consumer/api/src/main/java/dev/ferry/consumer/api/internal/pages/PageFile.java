@@ -13,9 +13,12 @@ import java.util.function.Function;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +62,18 @@ public final class PageFile implements AutoCloseable {
         reader.setRequestedSchema(column);
         String writer = Objects.requireNonNullElse(reader.getFileMetaData().getCreatedBy(), "");
         return ColumnValues.of(column, reader.readRowGroup(group), writer, convert);
+    }
+
+    public MessageType schema() {
+        return schema;
+    }
+
+    /** Whole rows of a group that has some, for converters of the caller's own. */
+    public <T> RecordReader<T> records(int group, MessageType wanted, RecordMaterializer<T> rows) throws IOException {
+        reader.setRequestedSchema(wanted);
+        return new ColumnIOFactory(reader.getFileMetaData().getCreatedBy())
+                .getColumnIO(wanted, schema)
+                .getRecordReader(reader.readRowGroup(group), rows);
     }
 
     /** Parquet reports a damaged file with unchecked exceptions of many kinds. */

@@ -1,5 +1,5 @@
 /** Reads Delta Lake tables. */
 @NullMarked
-package dev.ferry.consumer.delta;
+package dev.ferry.consumer.delta.internal;
 
 import org.jspecify.annotations.NullMarked;
