@@ -1,6 +1,5 @@
 package dev.ferry.cli.inspect;
 
-import com.google.gson.GsonBuilder;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Engine;
@@ -191,11 +190,6 @@ final class CheckReport {
                                 engine.getValue().isEmpty(),
                                 engine.getValue().map(JsonFault::new).orElse(null)))
                         .toList());
-        // Gson leaves a few characters that a terminal acts on, and their escapes mean the same in JSON.
-        return Visible.text(new GsonBuilder()
-                        .disableHtmlEscaping()
-                        .serializeNulls()
-                        .create()
-                        .toJson(report)) + "\n";
+        return JsonLine.of(report);
     }
 }

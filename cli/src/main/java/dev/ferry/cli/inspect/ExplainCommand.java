@@ -1,5 +1,8 @@
 package dev.ferry.cli.inspect;
 
+import dev.ferry.plans.internal.analysis.ColumnLineage;
+import dev.ferry.plans.internal.explain.Margin;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.console.PlanFile;
 import dev.ferry.cli.options.ParameterOptions;
@@ -8,7 +11,6 @@ import dev.ferry.cli.output.Document;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
@@ -26,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,13 +36,14 @@ import picocli.CommandLine.Parameters;
 
 /** {@code ferry explain}. */
 @Command(
-        description = "Shows a plan's relations, with names, types and faults.",
+        description = "Shows a plan's relations with their columns and faults, or where its result comes from.",
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class ExplainCommand implements Callable<Integer> {
     enum Form {
         TEXT,
-        HTML
+        HTML,
+        JSON
     }
 
     private final Console console;
@@ -49,7 +51,7 @@ public final class ExplainCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PLAN", description = "A binary or JSON plan; - is standard input.")
     String name = "";
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text or html. Default: from --output, else text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, html or, with --lineage, json. Default: from --output, else text.")
     @Nullable
     Form format;
 
@@ -57,6 +59,15 @@ public final class ExplainCommand implements Callable<Integer> {
             names = "--analyze",
             description = "Run the plan, and add the engine's operators with their rows and times.")
     boolean analyze;
+
+    @Option(names = "--lineage", description = "Show the source columns that each result column depends on.")
+    boolean lineage;
+
+    @Option(names = "--full", description = "Show unused columns too, and the whole of every list and text.")
+    boolean full;
+
+    @Mixin
+    WidthOption width = new WidthOption();
 
     @Mixin
     Document output = new Document();
@@ -74,35 +85,66 @@ public final class ExplainCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         PlanFile file = new PlanFile(name);
+        Form form = form();
         return console.attempt(name, () -> {
             try (Session session = console.open(tables.builder(tables.engine)).beside(file.path())) {
                 byte[] plan = file.bytes(console);
                 output.protectInputs(plan, session);
                 Reading reading = session.inspect(plan);
-                Map<String, List<Step>> graphs = new LinkedHashMap<>();
-                graphs.put("Plan", Steps.of(reading));
-                if (analyze) {
-                    console.showProgress(name, session);
-                    analyze(reading.plan(), session, graphs);
-                }
-                List<String> faults = reading.faults().stream()
-                        .map(fault -> fault.kind().label() + ": " + fault.getMessage())
-                        .toList();
-                boolean html = format == Form.HTML || (format == null && output.hasExtension("html"));
-                output.write(
-                        (html ? HtmlGraph.page(file.stem(), faults, graphs) : text(graphs, faults))
-                                .getBytes(StandardCharsets.UTF_8),
-                        session,
-                        console);
+                Margin margin = width.margin(console.terminal() && output.toStandardOutput());
+                String document = !lineage
+                        ? relations(reading, file, form, margin, session)
+                        : form == Form.JSON
+                                ? LineageReport.json(ColumnLineage.of(reading.plan()))
+                                : LineageReport.text(ColumnLineage.of(reading.plan()), margin);
+                output.write(document.getBytes(StandardCharsets.UTF_8), session, console);
                 return 0;
             }
         });
     }
 
-    private void analyze(Plan plan, Session session, Map<String, List<Step>> graphs) {
+    private Form form() {
+        Form form = format != null
+                ? format
+                : output.hasExtension("html") ? Form.HTML : lineage && output.hasExtension("json") ? Form.JSON : Form.TEXT;
+        if (lineage && (analyze || form == Form.HTML)) {
+            throw FerryException.usage("--lineage is shown as text or json, and without --analyze");
+        }
+        if (!lineage && form == Form.JSON) {
+            throw FerryException.usage("--format json is for --lineage; ferry convert writes a plan as JSON");
+        }
+        return form;
+    }
+
+    private String relations(Reading reading, PlanFile file, Form form, Margin margin, Session session) {
+        List<Step> steps = Steps.of(reading, full ? Detail.FULL : Detail.BRIEF);
+        Map<String, List<Step>> graphs = analyze ? runs(reading.plan(), session) : new LinkedHashMap<>();
+        List<String> faults = reading.faults().stream()
+                .map(fault -> fault.kind().label() + ": " + fault.getMessage())
+                .toList();
+        if (form == Form.HTML) {
+            graphs.put("Plan", steps);
+            return HtmlGraph.page(file.stem(), faults, graphs);
+        }
+        List<String> lines = new ArrayList<>(TextTree.lines(steps, margin));
+        graphs.forEach((heading, trees) -> {
+            lines.addAll(List.of("", heading + ":"));
+            lines.addAll(TextTree.lines(trees, margin));
+        });
+        if (!faults.isEmpty()) {
+            lines.addAll(List.of("", "Faults:"));
+            faults.forEach(fault -> lines.addAll(margin.lines("  ", "    ", fault)));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    /** The engine's operators for each root, by heading. */
+    private Map<String, List<Step>> runs(Plan plan, Session session) {
         if (plan.relations().stream().anyMatch(Rel.Change.class::isInstance)) {
             throw FerryException.usage("--analyze runs the plan, and this one changes tables; leave it out");
         }
+        console.showProgress(name, session);
+        Map<String, List<Step>> graphs = new LinkedHashMap<>();
         List<Result> results = session.runAll(plan, parameters.values(plan));
         for (int i = 0; i < results.size(); i++) {
             long start = System.nanoTime();
@@ -111,38 +153,26 @@ public final class ExplainCommand implements Callable<Integer> {
                     + Engines.named(tables.engine).name() + ", " + millis(System.nanoTime() - start);
             graphs.put(heading, List.of(DeepStack.call(() -> step(profile))));
         }
+        return graphs;
     }
 
     private static Step step(Profile profile) {
-        List<String> parts = new ArrayList<>(List.of(String.format(
+        String figures = String.format(
                 Locale.ROOT,
                 "%,d %s, %s",
                 profile.rows(),
                 profile.rows() == 1 ? "row" : "rows",
-                millis(profile.time().toNanos()))));
+                millis(profile.time().toNanos()));
+        List<String> parts = new ArrayList<>();
         profile.details().forEach((key, value) -> parts.add(key + ": " + value.replace("\n", ", ")));
         return new Step(
                 profile.operator(),
+ figures,
                 String.join("; ", parts),
                 profile.inputs().stream().map(ExplainCommand::step).toList());
     }
 
     private static String millis(long nanos) {
         return String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
-    }
-
-    private static String text(Map<String, List<Step>> graphs, List<String> faults) {
-        List<String> lines = new ArrayList<>();
-        graphs.forEach((heading, trees) -> {
-            if (!lines.isEmpty()) {
-                lines.addAll(List.of("", heading + ":"));
-            }
-            lines.addAll(TextTree.lines(trees));
-        });
-        if (!faults.isEmpty()) {
-            lines.addAll(List.of("", "Faults:"));
-            faults.forEach(fault -> lines.add("  " + fault));
-        }
-        return lines.stream().map(line -> Visible.text(line) + "\n").collect(Collectors.joining());
     }
 }

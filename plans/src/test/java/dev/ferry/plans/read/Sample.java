@@ -1,5 +1,6 @@
 package dev.ferry.plans.read;
 
+import dev.ferry.plans.internal.explain.Detail;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
 import dev.ferry.plans.internal.explain.Steps;
@@ -120,6 +121,6 @@ public final class Sample {
     }
 
     public static String explain(Reading reading) {
-        return String.join("\n", TextTree.lines(Steps.of(reading)));
+        return String.join("\n", TextTree.lines(Steps.of(reading, Detail.FULL)));
     }
 }

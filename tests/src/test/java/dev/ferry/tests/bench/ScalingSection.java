@@ -1,5 +1,6 @@
 package dev.ferry.tests.bench;
 
+import dev.ferry.plans.internal.explain.Detail;
 import com.sun.management.ThreadMXBean;
 import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.SqlGenerator;
@@ -88,7 +89,7 @@ final class ScalingSection {
                                 read -> {
                                     throw new IllegalStateException("these plans hold their rows");
                                 });
-            case EXPLAIN -> () -> TextTree.lines(Steps.of(PlanReader.inspect(bytes, TableSchemas.NONE)));
+            case EXPLAIN -> () -> TextTree.lines(Steps.of(PlanReader.inspect(bytes, TableSchemas.NONE), Detail.BRIEF));
             case WRITE -> plan::toBytes;
         };
     }

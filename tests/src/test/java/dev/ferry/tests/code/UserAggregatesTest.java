@@ -15,6 +15,7 @@ import static dev.ferry.tests.code.Runs.on;
 import static dev.ferry.tests.code.Runs.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.api.code.AggregateFunction;
 import dev.ferry.consumer.api.code.Plugin;
@@ -209,7 +210,7 @@ class UserAggregatesTest {
         Reading reading = PlanReader.inspect(both.toPlan().toBytes(), TableSchemas.NONE);
         assertThat(Needs.of(reading).userCode())
                 .containsExactly("aggregate show: [i32?] -> string?", "aggregate size: [i32] -> i64?");
-        assertThat(String.join("\n", TextTree.lines(Steps.of(reading))))
+        assertThat(String.join("\n", TextTree.lines(Steps.of(reading, Detail.BRIEF))))
                 .contains("user.show(DISTINCT units)", "user.size(day) OVER");
     }
 

@@ -1,5 +1,6 @@
 package dev.ferry.tests.fuzz;
 
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.ErrorKind;
@@ -47,7 +48,7 @@ final class Stages {
     private static Reached run(byte[] bytes, Reading reading) {
         reading.faults().forEach(Stages::checkIsNamed);
         Needs.of(reading);
-        List<Step> steps = Steps.of(reading);
+        List<Step> steps = Steps.of(reading, Detail.BRIEF);
         // Each input takes one of the ways to write it, and always the same one.
         int way = Arrays.hashCode(bytes) >>> 1;
         boolean json = way % 4 == 0;

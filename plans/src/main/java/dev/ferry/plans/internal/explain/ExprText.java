@@ -1,5 +1,6 @@
 package dev.ferry.plans.internal.explain;
 
+import java.util.function.Function;
 import dev.ferry.plans.internal.Controls;
 import dev.ferry.plans.internal.Heap;
 import dev.ferry.plans.model.Correlation;
@@ -25,7 +26,8 @@ import java.util.stream.Stream;
 final class ExprText {
     private static final int COMPARISON = 4;
     private static final int ATOM = 9;
-    private static final int ITEMS_SHOWN = 50;
+    private static final int ITEMS_SHOWN = 20;
+    private static final int LITERAL_CHARACTERS_SHOWN = 200;
 
     private record Operator(String symbol, int precedence) {}
 
@@ -69,7 +71,32 @@ final class ExprText {
 
     private final IdentityHashMap<Rel, String> subqueries = new IdentityHashMap<>();
     private final Map<Correlation, List<String>> outerRows = new HashMap<>();
+    private final Map<Correlation, Integer> outerNumbers = new HashMap<>();
+    private final Detail detail;
     private long length;
+
+    ExprText(Detail detail) {
+        this.detail = detail;
+    }
+
+    boolean isExact() {
+        return detail == Detail.EXACT;
+    }
+
+    /** The first so many of the items, unless all are wanted, and then how many more there are. */
+    <T> Stream<Object> abridged(List<T> items, int shown, Function<T, Object> text) {
+        int left = detail == Detail.BRIEF ? Math.max(0, items.size() - shown) : 0;
+        return Stream.concat(
+                items.subList(0, items.size() - left).stream().map(text),
+                left == 0 ? Stream.empty() : Stream.of("+" + left + " more"));
+    }
+
+    /** At most so many characters of the text, and a mark if it has more. */
+    static String start(String text, int characters) {
+        return text.codePointCount(0, text.length()) <= characters
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, characters)) + "…";
+    }
 
     private String print(Text text) {
         StringBuilder printed = new StringBuilder();
@@ -115,7 +142,12 @@ final class ExprText {
     }
 
     void offer(Correlation correlation, Schema row) {
-        outerRows.put(correlation, ColumnNames.of(row, false));
+        offer(correlation, ColumnNames.of(row, false));
+    }
+
+    private void offer(Correlation correlation, List<String> names) {
+        outerRows.put(correlation, names);
+        outerNumbers.putIfAbsent(correlation, outerNumbers.size() + 1);
     }
 
     Over over(Schema row) {
@@ -144,18 +176,24 @@ final class ExprText {
 
         String measure(Measure measure) {
             Expr filter = measure.filter();
-            return print(function(measure.call(), measure.distinct(), measure.order()))
+            return print(typed(function(measure.call(), measure.distinct(), measure.order()), measure.call()))
                     + (filter == null ? "" : " FILTER (" + of(filter) + ")");
         }
 
         private Text text(Expr expr) {
-            return expr.accept(this);
+            return typed(expr.accept(this), expr);
+        }
+
+        /** A column's type is shown where it is made. */
+        private Text typed(Text text, Expr expr) {
+            if (!isExact() || expr instanceof Expr.Column || expr instanceof Expr.OuterColumn) {
+                return text;
+            }
+            return Text.atom(text.precedence() == ATOM ? text : Text.atom("(", text, ")"), "::", expr.type());
         }
 
         private Text items(List<? extends Expr> exprs) {
-            return Text.atom(
-                    Text.joined(", ", exprs.stream().limit(ITEMS_SHOWN).map(this::text)),
-                    exprs.size() > ITEMS_SHOWN ? " and " + (exprs.size() - ITEMS_SHOWN) + " more" : "");
+            return Text.joined(", ", abridged(exprs, ITEMS_SHOWN, this::text));
         }
 
         private Text keys(List<SortKey> keys) {
@@ -175,7 +213,7 @@ final class ExprText {
 
         private Text function(Expr.Call call, boolean distinct, List<SortKey> order) {
             List<Object> parts = new ArrayList<>(call.enums());
-            if (!call.arguments().isEmpty()) {
+            if (!call.arguments().isEmpty() || distinct || !order.isEmpty()) {
                 parts.add(Text.atom(
                         distinct ? "DISTINCT " : "",
                         items(call.arguments()),
@@ -183,12 +221,15 @@ final class ExprText {
                         keys(order)));
             }
             call.options().forEach((option, values) -> parts.add(option + "=" + String.join("|", values)));
-            return Text.atom(
-                    UserFunctions.isCall(call) ? "user." : "",
-                    call.function().name(),
-                    "(",
-                    Text.joined(", ", parts.stream()),
-                    ")");
+            return Text.atom(name(call), "(", Text.joined(", ", parts.stream()), ")");
+        }
+
+        private String name(Expr.Call call) {
+            FunctionId function = call.function();
+            boolean users = UserFunctions.isCall(call);
+            return isExact()
+                    ? (users ? function.urn() : function.extension()) + "." + call.signature().compoundName()
+                    : (users ? "user." : "") + function.name();
         }
 
         @Override
@@ -198,7 +239,8 @@ final class ExprText {
                 return Text.atom(name);
             }
             int count = call.arguments().size();
-            boolean plain = call.options().isEmpty()
+            boolean plain = !isExact()
+ && call.options().isEmpty()
                     && call.enums().isEmpty()
                     && (call.function().urn().isEmpty()
                             || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));
@@ -236,7 +278,8 @@ final class ExprText {
 
         @Override
         public Text literal(Expr.Literal literal) {
-            return Text.atom(LiteralText.of(literal.value(), literal.type()));
+            String whole = LiteralText.of(literal.value(), literal.type());
+            return Text.atom(detail == Detail.BRIEF ? start(whole, LITERAL_CHARACTERS_SHOWN) : whole);
         }
 
         @Override
@@ -247,7 +290,8 @@ final class ExprText {
         @Override
         public Text outerColumn(Expr.OuterColumn column) {
             List<String> row = outerRows.get(column.correlation());
-            return Text.atom("outer.", row == null ? "$" + column.index() : row.get(column.index()));
+            String outer = isExact() ? "outer" + outerNumbers.getOrDefault(column.correlation(), 0) + "." : "outer.";
+            return Text.atom(outer, row == null ? "$" + column.index() : row.get(column.index()));
         }
 
         @Override
@@ -255,7 +299,8 @@ final class ExprText {
             return Text.atom(
                     operand(field.struct(), ATOM - 1),
                     ".",
-                    ColumnNames.quoted(field.struct().type().fieldName(field.index())));
+                    ColumnNames.quoted(field.struct().type().fieldName(field.index())),
+                    isExact() ? "#" + (field.index() + 1) : "");
         }
 
         @Override
@@ -321,7 +366,7 @@ final class ExprText {
 
         @Override
         public Text subquery(Expr.Subquery subquery) {
-            outerRows.put(subquery.correlation(), names);
+            offer(subquery.correlation(), names);
             String relation = "(" + number(subquery.relation()) + ")";
             List<Expr> operands = subquery.operands();
             Text left =
@@ -355,7 +400,8 @@ final class ExprText {
 
         @Override
         public Text parameter(Expr.Parameter parameter) {
-            return Text.atom(parameter.name() == null ? "?" : "$", parameter.label());
+            String number = "?" + parameter.anchor();
+            return Text.atom(parameter.name() == null ? number : "$" + parameter.name() + (isExact() ? number : ""));
         }
 
         @Override

@@ -1,35 +1,33 @@
 package dev.ferry.plans.internal.explain;
 
+import java.util.stream.Stream;
+import dev.ferry.plans.internal.explain.TreeLayout.Box;
 import dev.ferry.plans.internal.Controls;
 import dev.ferry.plans.internal.DeepStack;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Steps as one page that needs no script and no other file. Rows flow upward, along the arrows. */
+/** Steps as one page that needs no script and no other file. A click on a step opens its details. */
 public final class HtmlGraph {
-    private static final int WIDTH = 320;
-    private static final int GAP = 28;
-    private static final int LINE_HEIGHT = 17;
-    private static final int CHARACTERS_PER_LINE = 36;
-    private static final int MOST_LINES = 12;
+    private static final int WIDTH = 156;
+    private static final int HEIGHT = 32;
+    private static final int ACROSS = WIDTH + 10;
+    private static final int DOWN = HEIGHT + 14;
+    private static final int WINDOW_WIDTH = 1360;
 
-    private record Box(Step step, int x, int y, int height) {}
-
-    private final List<Box> boxes = new ArrayList<>();
-    private final StringBuilder arrows = new StringBuilder();
-    private int nextX;
+    /** More than a box has room for. */
+    private static final int CAPTION_CHARACTERS = 60;
 
     private HtmlGraph() {}
 
     /** The page, with a graph under each of the headings, in the map's order. */
-    public static String page(String title, List<String> notes, Map<String, List<Step>> graphs) {
+    public static String page(String title, List<String> faults, Map<String, List<Step>> graphs) {
         StringBuilder html = new StringBuilder("""
                 <!DOCTYPE html>
                 <html lang="en">
@@ -38,100 +36,90 @@ public final class HtmlGraph {
                 <meta name="viewport" content="width=device-width, initial-scale=1">
                 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
                 """);
-        html.append("<title>")
-                .append(escape(title))
-                .append("</title>\n<style>\n")
-                .append(style())
-                .append("</style>\n</head>\n<body>\n");
-        html.append("<h1>").append(escape(title)).append("</h1>\n");
-        notes.forEach(note -> html.append("<p>").append(escape(note)).append("</p>\n"));
-        graphs.forEach((heading, trees) -> html.append("<h2>")
-                .append(escape(heading))
-                .append("</h2>\n")
-                .append(DeepStack.call(() -> new HtmlGraph().draw(trees))));
-        return html.append("</body>\n</html>\n").toString();
+        html.append(element("title", title) + "\n<style>\n" + style() + "</style>\n</head>\n<body>\n");
+        html.append("<header>" + element("h1", title) + "Rows flow upward. Click a step for its details.</header>\n");
+        faults.forEach(fault -> html.append(fault(fault)));
+        html.append("<main>\n");
+        graphs.forEach((heading, trees) -> {
+            html.append("<section>" + element("h2", heading));
+            draw(DeepStack.call(() -> TreeLayout.of(trees, (double) WINDOW_WIDTH / ACROSS)), html);
+            html.append("</section>\n");
+        });
+        return html.append("</main>\n</body>\n</html>\n").toString();
     }
 
-    private String draw(List<Step> trees) {
-        Map<String, Box> tops = new HashMap<>();
-        trees.forEach(tree -> tops.put(tree.title(), place(tree, 0)));
-        StringBuilder divs = new StringBuilder();
-        int bottom = 0;
+    private static void draw(List<Box> boxes, StringBuilder html) {
+        int width = boxes.stream().mapToInt(HtmlGraph::left).max().orElse(0) + WIDTH;
+        int height = boxes.stream().mapToInt(HtmlGraph::top).max().orElse(0) + HEIGHT;
+        html.append("<div class=\"graph\" style=\"width:" + width + "px;height:" + height + "px\">\n");
+        html.append("<svg aria-hidden=\"true\">\n");
+        Map<String, Box> byTitle = new HashMap<>();
+        boxes.forEach(box -> byTitle.put(box.step.title(), box));
         for (Box box : boxes) {
-            Box linked = tops.get(box.step().link());
-            if (linked != null) {
-                link(linked, box);
+            box.inputs.forEach(input -> html.append(edge("", box, input)));
+            Box shared = byTitle.get(box.step.link());
+            if (shared != null && box.inputs.isEmpty()) {
+                html.append(edge("link", box, shared));
             }
-            bottom = Math.max(bottom, box.y() + box.height());
-            divs.append(div(box));
         }
-        return "<div class=\"graph\" style=\"width:" + nextX + "px;height:" + (bottom + GAP)
-                + "px\">\n<svg aria-hidden=\"true\">\n" + arrows + "</svg>\n" + divs + "</div>\n";
+        html.append("</svg>\n");
+        boxes.forEach(box -> html.append(box(box, 2 * left(box) + WIDTH > width)));
+        html.append("</div>\n");
     }
 
-    private Box place(Step step, int y) {
-        int height = height(step);
-        List<Box> inputs = step.inputs().stream()
-                .map(input -> place(input, y + height + GAP))
-                .toList();
-        // Over its first input, so that the root is in view when the page opens.
-        int x = inputs.isEmpty() ? nextX : inputs.get(0).x();
-        nextX += inputs.isEmpty() ? WIDTH + GAP : 0;
-        Box box = new Box(step, x, y, height);
-        boxes.add(box);
-        for (Box input : inputs) {
-            arrow("", "M" + (input.x() + WIDTH / 2) + " " + input.y() + "v-" + GAP / 3 + "H" + (x + WIDTH / 2), box);
-        }
-        return box;
+    private static int left(Box box) {
+        return (int) Math.round(box.x * ACROSS);
     }
 
-    /** Runs in the gap left of the shared tree, so as to cross few boxes. */
-    private void link(Box shared, Box reader) {
-        int lane = shared.x() + (shared.x() > reader.x() ? -GAP / 2 : WIDTH + GAP / 2);
-        int side = shared.x() + (shared.x() > reader.x() ? 0 : WIDTH);
-        arrow(
-                "link",
-                "M" + side + " " + (shared.y() + LINE_HEIGHT) + "H" + lane + "V"
-                        + (reader.y() + reader.height() + 2 * GAP / 3) + "H" + (reader.x() + WIDTH / 2),
-                reader);
+    private static int top(Box box) {
+        return box.level * DOWN;
     }
 
-    private void arrow(String style, String start, Box to) {
-        int tip = to.y() + to.height();
-        arrows.append("<path class=\"")
-                .append(style)
-                .append("\" d=\"")
-                .append(start)
-                .append('V')
-                .append(tip)
-                .append("m-5 8l5 -8l5 8\"/>\n");
+    /** One to an input is square. One to a shared subtree, which may be anywhere, is curved. */
+    private static String edge(String style, Box reader, Box input) {
+        int gap = DOWN - HEIGHT;
+        int x = left(input) + WIDTH / 2;
+        String from = (left(reader) + WIDTH / 2) + " ";
+        String course = style.isEmpty()
+                ? "v" + gap / 2 + "H" + x + "V" + top(input)
+                : "C" + from + (top(reader) + HEIGHT + 3 * gap) + " " + x + " " + (top(input) - 2 * gap) + " " + x + " "
+                        + top(input);
+        return "<path class=\"" + style + "\" d=\"M" + from + (top(reader) + HEIGHT) + course + "\"/>\n";
     }
 
-    private static int height(Step step) {
-        int lines = lines(step.detail())
-                + lines(String.join(", ", step.columns()))
-                + step.faults().stream().mapToInt(HtmlGraph::lines).sum();
-        return (Math.min(lines, MOST_LINES) + 1) * LINE_HEIGHT + 22;
+    /** Its details open on the other side of the window. Sharing a name, they close those of any other step. */
+    private static String box(Box box, boolean right) {
+        Step step = box.step;
+        String kind = !step.faults().isEmpty()
+                ? "broken"
+                : !step.link().isEmpty() || step.title().startsWith(Steps.SHARED)
+                        ? "shared"
+                        : step.inputs().isEmpty() ? "leaf" : "inner";
+        StringBuilder html = new StringBuilder("<details name=\"step\" class=\"" + kind + (right ? " right" : "")
+                + "\" style=\"left:" + left(box) + "px;top:" + top(box) + "px;width:" + WIDTH + "px;height:" + HEIGHT
+                + "px\">");
+        html.append("<summary>" + element("b", step.title()) + element("span", caption(step)) + "</summary>");
+        html.append("<div>" + element("h3", step.title()));
+        step.faults().forEach(fault -> html.append(fault(fault)));
+        html.append(element("p", step.figures()) + element("p", step.detail()) + "<ul>");
+        step.columns().forEach(column -> html.append(element("li", column)));
+        return html.append("</ul></div></details>\n").toString();
     }
 
-    private static int lines(String text) {
-        return (text.length() + CHARACTERS_PER_LINE - 1) / CHARACTERS_PER_LINE;
+    private static String caption(Step step) {
+        return Stream.of(step.figures(), step.detail(), String.join(", ", step.columns()))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .map(text -> ExprText.start(text, CAPTION_CHARACTERS))
+                .orElse("");
     }
 
-    private static String div(Box box) {
-        Step step = box.step();
-        String kind = !step.faults().isEmpty() ? " broken" : step.inputs().isEmpty() ? " leaf" : "";
-        StringBuilder div = new StringBuilder("<section class=\"step" + kind + "\" style=\"left:" + box.x() + "px;top:"
-                + box.y() + "px;width:" + WIDTH + "px;height:" + box.height() + "px\">");
-        div.append("<h3>").append(escape(step.title())).append("</h3><div>");
-        step.faults()
-                .forEach(fault ->
-                        div.append("<p class=\"fault\">").append(escape(fault)).append("</p>"));
-        div.append("<p>")
-                .append(escape(step.detail()))
-                .append("</p><p class=\"columns\">")
-                .append(escape(String.join(", ", step.columns())));
-        return div.append("</p></div></section>\n").toString();
+    private static String fault(String text) {
+        return "<p class=\"fault\">" + escape(text) + "</p>";
+    }
+
+    private static String element(String tag, String text) {
+        return "<" + tag + ">" + escape(text) + "</" + tag + ">";
     }
 
     private static String escape(String text) {

@@ -1,9 +1,12 @@
 package dev.ferry.plans.internal.explain;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import dev.ferry.plans.types.Type;
+import dev.ferry.plans.model.Source;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -12,6 +15,7 @@ import java.util.stream.IntStream;
 /** What a relation does, in a few words. */
 final class RelText implements Rel.Visitor<String> {
     private static final int ROWS_SHOWN = 5;
+    private static final int VALUES_SHOWN = 20;
 
     private final ExprText text;
     private final String kind;
@@ -28,20 +32,42 @@ final class RelText implements Rel.Visitor<String> {
 
     @Override
     public String read(Rel.Read read) {
-        return text.counted(read.source().toString());
+        return text.counted(source(read.source()));
+    }
+
+    private String source(Source source) {
+        if (source instanceof Source.LocalFiles files) {
+            return list(files.items(), ROWS_SHOWN, this::file);
+        }
+        return source instanceof Source.Table table && text.isExact()
+                ? table.names().stream().map(ColumnNames::quoted).collect(Collectors.joining("."))
+                : source.toString();
+    }
+
+    private String file(Source.FileItem item) {
+        String format = item.format() instanceof Source.Text layout
+                ? "text, delimiter " + quoted(layout.delimiter()) + ", quote " + quoted(layout.quote()) + ", escape "
+                        + quoted(layout.escape()) + ", header lines " + layout.linesToSkip()
+                        + (layout.nullText() == null ? "" : ", null " + quoted(layout.nullText()))
+                : item.format() instanceof Source.Arrow ? "arrow" : "parquet";
+        return item.uri() + " (" + (text.isExact() ? words(item.kind()) + ", " : "") + format
+                + (item.length() == 0 ? "" : ", " + Long.toUnsignedString(item.length()) + " bytes") + ")";
+    }
+
+    private static String quoted(@Nullable String value) {
+        return LiteralText.of(value, Type.STRING);
+    }
+
+    private <T> String list(List<T> items, int shown, Function<T, Object> item) {
+        return text.abridged(items, shown, item).map(Object::toString).collect(Collectors.joining(", "));
     }
 
     @Override
     public String virtualTable(Rel.VirtualTable table) {
         ExprText.Over row = text.over(Schema.EMPTY);
-        int count = table.rows().size();
-        String shown = table.rows().stream()
-                .limit(ROWS_SHOWN)
-                .map(values -> "(" + row.list(values) + ")")
-                .collect(Collectors.joining(", "));
-        return count == 0
+        return table.rows().isEmpty()
                 ? "no rows"
-                : "values " + shown + (count > ROWS_SHOWN ? " and " + (count - ROWS_SHOWN) + " more" : "");
+                : "values " + list(table.rows(), ROWS_SHOWN, values -> "(" + row.list(values) + ")");
     }
 
     @Override
@@ -54,14 +80,20 @@ final class RelText implements Rel.Visitor<String> {
     public String project(Rel.Project project) {
         ExprText.Over row = text.over(project.input().schema());
         List<String> names = ColumnNames.of(project.schema(), false);
-        List<String> computed = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            Expr expr = project.expressions().get(i);
-            if (!(expr instanceof Expr.Column) || !row.of(expr).equals(names.get(i))) {
-                computed.add(row.of(expr) + " AS " + names.get(i));
-            }
-        }
-        return String.join(", ", computed);
+        List<Expr> values = project.expressions();
+        boolean keepsAll = IntStream.range(0, project.input().schema().size())
+                .allMatch(i -> i < values.size() && values.get(i) instanceof Expr.Column column && column.index() == i);
+        List<Integer> shown = IntStream.range(0, names.size())
+                .filter(i -> !(values.get(i) instanceof Expr.Column)
+                        || (text.isExact() && !(keepsAll && i < project.input().schema().size()))
+                        || !row.of(values.get(i)).equals(names.get(i)))
+                .boxed()
+                .toList();
+        return (text.isExact() && keepsAll ? "*" + (shown.isEmpty() ? "" : ", ") : "")
+                + list(shown, VALUES_SHOWN, i -> {
+                    String value = row.of(values.get(i));
+                    return value.equals(names.get(i)) ? value : value + " AS " + names.get(i);
+                });
     }
 
     @Override
@@ -90,7 +122,10 @@ final class RelText implements Rel.Visitor<String> {
                 .mapToObj(i -> row.measure(aggregate.measures().get(i)) + " AS "
                         + names.get(aggregate.keys().size() + i))
                 .collect(Collectors.joining(", "));
-        return (measures + " " + by).strip();
+        return (measures + " " + by).strip()
+                + (text.isExact() && !aggregate.keys().isEmpty()
+                        ? "; keys " + row.list(aggregate.keys()) + " in sets " + aggregate.groupingSets()
+                        : "");
     }
 
     @Override
@@ -110,7 +145,7 @@ final class RelText implements Rel.Visitor<String> {
 
     @Override
     public String setOp(Rel.SetOp setOp) {
-        return words(setOp.operation());
+        return words(setOp.operation()) + (text.isExact() ? " of " + setOp.inputs().size() + " inputs" : "");
     }
 
     @Override
@@ -130,7 +165,8 @@ final class RelText implements Rel.Visitor<String> {
                 .map(key -> Expr.Column.of(transform.inputSchema(), key))
                 .toList();
         return "user transform " + transform.name() + (keys.isEmpty() ? " of all rows" : " for each " + row.list(keys))
-                + (transform.order().isEmpty() ? "" : ", in the order of " + row.order(transform.order()));
+                + (transform.order().isEmpty() ? "" : ", in the order of " + row.order(transform.order()))
+                + (text.isExact() ? ", from " + transform.inputSchema() + " to " + transform.schema() : "");
     }
 
     @Override
@@ -153,11 +189,16 @@ final class RelText implements Rel.Visitor<String> {
 
     @Override
     public String change(Rel.Change change) {
+        Schema columns = change instanceof Rel.Update update ? update.tableSchema() : change.schema();
+        return action(change) + (text.isExact() && columns.size() > 0 ? ", with the columns " + columns : "");
+    }
+
+    private String action(Rel.Change change) {
         if (change instanceof Rel.Sink sink) {
             return words(sink.format()) + " file " + sink.uri();
         }
         if (change instanceof Rel.Write write) {
-            return words(write.operation()) + " " + write.table()
+            return words(write.operation()) + " " + source(write.table())
                     + (write.operation() == Rel.Write.Operation.CREATE
                             ? ", if it exists: " + words(write.ifExists())
                             : "")
@@ -165,7 +206,7 @@ final class RelText implements Rel.Visitor<String> {
         }
         if (change instanceof Rel.Update update) {
             ExprText.Over row = text.over(update.tableSchema());
-            return update.table() + " set "
+            return source(update.table()) + " set "
                     + update.assignments().stream()
                             .map(assignment -> row.of(Expr.Column.of(update.tableSchema(), assignment.column())) + " = "
                                     + row.of(assignment.value()))
@@ -175,7 +216,7 @@ final class RelText implements Rel.Visitor<String> {
         Rel.Ddl ddl = (Rel.Ddl) change;
         return words(ddl.action())
                 + (ddl.view() ? " view " : " table ")
-                + ddl.table()
+                + source(ddl.table())
                 + (ddl.tableSchema().size() == 0 ? "" : " " + ddl.tableSchema())
                 + (ddl.defaults().isEmpty()
                         ? ""

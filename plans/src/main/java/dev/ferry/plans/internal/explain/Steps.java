@@ -1,5 +1,11 @@
 package dev.ferry.plans.internal.explain;
 
+import java.util.HashSet;
+import java.util.ArrayList;
+import dev.ferry.plans.types.Type;
+import dev.ferry.plans.types.Field;
+import dev.ferry.plans.model.Root;
+import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.read.Outline;
@@ -13,21 +19,34 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Describes the relations of a plan file, each as one step, whether or not the plan is sound. */
 public final class Steps {
     /** Its indentation, or its markup. */
     private static final int CHARACTERS_AROUND_A_STEP = 100;
 
-    private final ExprText text = new ExprText();
+    /** How the title of a shared subtree starts. */
+    static final String SHARED = "Shared ";
 
-    private Steps() {}
+    private static final int CHARACTERS_OF_COLUMNS = 300;
+    private static final int CHARACTERS_OF_RESULT_COLUMNS = 2000;
+
+    private final Detail level;
+    private final ExprText text;
+    private final UsedColumns used;
+
+    private Steps(Reading reading, Detail level) {
+        this.level = level;
+        this.text = new ExprText(level);
+        // What could not be read may use any column.
+        boolean known = level == Detail.BRIEF && reading.faults().isEmpty();
+        this.used = new UsedColumns(known ? reading.plan().roots().stream().map(Root::input).toList() : List.of());
+    }
 
     /** A tree for each root and each shared subtree. */
-    public static List<Step> of(Reading reading) {
-        Steps steps = new Steps();
-        return DeepStack.call(() -> reading.outline().stream().map(steps::step).toList());
+    public static List<Step> of(Reading reading, Detail level) {
+        return DeepStack.call(() ->
+                reading.outline().stream().map(new Steps(reading, level)::step).toList());
     }
 
     private Step step(Outline outline) {
@@ -50,10 +69,11 @@ public final class Steps {
         text.count(CHARACTERS_AROUND_A_STEP);
         return new Step(
                 title,
+                "",
                 detail,
                 columns(outline),
                 faults,
-                outline.kind().equals("reference") ? "Shared " + outline.note() : "",
+                outline.kind().equals("reference") ? SHARED + outline.note() : "",
                 inputs);
     }
 
@@ -84,20 +104,39 @@ public final class Steps {
 
     private List<String> columns(Outline outline) {
         Schema schema = outline.schema().orElse(null);
-        boolean unchanged = !outline.kind().equals("root")
-                && outline.children().stream()
-                        .findFirst()
-                        .filter(input -> !input.isSubquery())
-                        .flatMap(Outline::schema)
-                        .filter(input -> input.equals(schema))
-                        .isPresent();
-        if (schema == null || unchanged) {
+        boolean result = outline.kind().equals("root") || outline.kind().equals("expressions");
+        List<Schema> inputs = outline.children().stream()
+                .filter(input -> !input.isSubquery())
+                .flatMap(input -> input.schema().stream())
+                .toList();
+        boolean unchanged = !inputs.isEmpty() && inputs.get(0).equals(schema);
+        // The others follow from the exact details.
+        boolean derived = !inputs.isEmpty() || outline.kind().equals("reference");
+        if (schema == null || (!result && (level == Detail.EXACT ? derived : unchanged))) {
             return List.of();
         }
-        List<String> names = ColumnNames.of(schema, outline.kind().equals("root"));
-        return IntStream.range(0, schema.size())
-                .mapToObj(i -> names.get(i) + ": " + (schema.type(i).is(Kind.UNBOUND) ? "unknown" : schema.type(i)))
-                .map(text::counted)
-                .toList();
+        List<String> names = ColumnNames.of(schema, result);
+        List<Integer> wanted = outline.relation().map(used::of).orElse(List.of());
+        Set<Field> shownBelow = new HashSet<>();
+        if (level == Detail.BRIEF && !result) {
+            inputs.forEach(input -> shownBelow.addAll(input.fields()));
+        }
+        List<String> shown = new ArrayList<>();
+        long room = level != Detail.BRIEF ? Long.MAX_VALUE : result ? CHARACTERS_OF_RESULT_COLUMNS : CHARACTERS_OF_COLUMNS;
+        for (int i : wanted) {
+            if (room < 0) {
+                shown.add("+" + (wanted.size() - shown.size()) + " more");
+                break;
+            }
+            Type type = schema.type(i);
+            String column = names.get(i)
+                    + (shownBelow.contains(schema.field(i)) ? "" : ": " + (type.is(Kind.UNBOUND) ? "unknown" : type));
+            shown.add(text.counted(column));
+            room -= column.length();
+        }
+        if (!derived && wanted.size() < schema.size()) {
+            shown.add("+" + (schema.size() - wanted.size()) + " unused");
+        }
+        return shown;
     }
 }

@@ -60,11 +60,12 @@ class ExplainTest {
     void thePageKeepsNamesAsTextAndLoadsNothing() {
         Sample plan = Sample.shared(
                         "read { named_table { names: '<script>\\000' } base_schema { names: '\"><img src=x>' struct { types { i8 {} } } } }")
-                .andRoot("reference {}", "&lt;");
-        String page = HtmlGraph.page("</title>", List.of("<b>"), Map.of("Plan", Steps.of(plan.read())));
+                .andRoot("set { op: SET_OP_UNION_ALL inputs { reference {} } inputs { reference {} } }", "&lt;");
+        String page = HtmlGraph.page("</title>", List.of("<i>"), Map.of("Plan", Steps.of(plan.read(), Detail.BRIEF)));
         assertThat(page)
                 .contains("&lt;script&gt;", "&lt;img src=x&gt;", "&amp;lt;", "&lt;/title&gt;", "<path class=\"link\"")
-                .doesNotContain("<script", "<img", "<b>", "\0", "href", "url(");
-        assertThat(Pattern.compile("<section").matcher(page).results()).hasSize(4);
+                .doesNotContain("<script", "<img", "<i>", "\0", "href", "url(");
+        assertThat(Pattern.compile("<summary><b>(.*?)</b>").matcher(page).results().map(title -> title.group(1)))
+                .containsExactly("Root", "Set", "Reference #0", "Shared #0", "Read", "Reference #0");
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows in aligned columns, under their names and types. */
@@ -92,8 +91,6 @@ public final class TableOutput {
     }
 
     private static int width(String text) {
-        return text.codePoints()
-                .map(c -> c < 0x80 ? 1 : Math.max(0, WCWidth.wcwidth(c)))
-                .sum();
+        return text.codePoints().map(Visible::cells).sum();
     }
 }

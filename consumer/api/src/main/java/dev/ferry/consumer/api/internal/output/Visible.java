@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.output;
 
+import org.jline.utils.WCWidth;
 import dev.ferry.plans.internal.Controls;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,7 +14,12 @@ public final class Visible {
         return Controls.spelled(text);
     }
 
-    /** The same, but with its line ends kept. */
+    /** How many of a terminal's cells a character takes. */
+    public static int cells(int codePoint) {
+        return codePoint < 0x80 ? 1 : Math.max(0, WCWidth.wcwidth(codePoint));
+    }
+
+    /** As {@link #text}, but with its line ends kept. */
     public static String lines(String text) {
         return Stream.of(text.split("\n", -1)).map(Visible::text).collect(Collectors.joining("\n"));
     }

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.tables;
 
+import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Input;

@@ -1,4 +1,4 @@
-package dev.ferry.consumer.api.internal.tables;
+package dev.ferry.plans.internal.analysis;
 
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
@@ -14,17 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Finds the columns of each read that bear on a plan's result. Where it is in doubt, a column counts as used. */
-final class UsedColumns {
+/** Finds the columns of each relation that bear on a plan's result. Where it is in doubt, a column counts as used. */
+public final class UsedColumns {
     private final IdentityHashMap<Rel, BitSet> used = new IdentityHashMap<>();
     private final Map<Correlation, BitSet> outer = new HashMap<>();
 
-    UsedColumns(List<Rel> tops) {
+    public UsedColumns(List<Rel> tops) {
         tops.forEach(top -> use(top, all(top)));
     }
 
-    List<Integer> of(Rel.Read read) {
-        return Objects.requireNonNullElseGet(used.get(read), () -> all(read)).stream()
+    /** Their positions, ascending. */
+    public List<Integer> of(Rel relation) {
+        return Objects.requireNonNullElseGet(used.get(relation), () -> all(relation)).stream()
                 .boxed()
                 .toList();
     }
