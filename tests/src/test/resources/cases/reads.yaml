@@ -170,7 +170,7 @@ cases:
     plan: {read: {baseSchema: n i32, localFiles: {items: [{uriFile: DATA_DIR/raw.txt, orc: {}}]}}}
     columns: i32
     error: "unsupported: orc"
-  an Iceberg table is refused:
-    plan: {read: {baseSchema: n i32, icebergTable: {direct: {metadataUri: DATA_DIR/metadata.json}}}}
+  an Iceberg table needs its metadata file:
+    plan: {read: {baseSchema: n i32, icebergTable: {direct: {metadataUri: DATA_DIR/v1.metadata.json}}}}
     columns: i32
-    error: "unsupported: iceberg"
+    error: "missing input: iceberg .*v1.metadata.json"

@@ -46,7 +46,8 @@ final class Scans {
         // Calcite tells scans apart by name and row type, and files can be read in several ways.
         List<String> names = read.source() instanceof Source.Table named
                 ? named.names()
-                : List.of(String.valueOf(((Source.LocalFiles) read.source()).items()));
+                : List.of(String.valueOf(
+                        read.source() instanceof Source.LocalFiles local ? local.items() : read.source()));
         return LogicalTableScan.create(
                 cluster,
                 RelOptTableImpl.create(null, table.getRowType(cluster.getTypeFactory()), names, table, type -> null),

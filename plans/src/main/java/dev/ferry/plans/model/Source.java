@@ -1,6 +1,8 @@
 package dev.ferry.plans.model;
 
 import dev.ferry.plans.FerryException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +36,40 @@ public sealed interface Source {
 
         @Override
         public String toString() {
-            return items.stream().map(FileItem::uri).collect(Collectors.joining(", "));
+            return items.stream().map(item -> withoutSecrets(item.uri())).collect(Collectors.joining(", "));
         }
+    }
+
+    /**
+     * An Iceberg table at a snapshot: that of an id, that which was current at a time, or else the file's current one.
+     *
+     * @param metadataUri of a metadata file, as the plan gives it: a path or a URL, unchecked
+     */
+    record Iceberg(
+            String metadataUri,
+            @Nullable Long snapshotId,
+            @Nullable Instant snapshotTime) implements Source {
+        public Iceberg {
+            if (metadataUri.isEmpty()) {
+                throw FerryException.invalid("an Iceberg table needs the URI of a metadata file");
+            }
+            if (snapshotId != null && snapshotTime != null) {
+                throw FerryException.invalid("an Iceberg snapshot is chosen by its id or by a time, not by both");
+            }
+            snapshotTime = snapshotTime == null ? null : snapshotTime.truncatedTo(ChronoUnit.MICROS);
+        }
+
+        @Override
+        public String toString() {
+            return "iceberg " + withoutSecrets(metadataUri)
+                    + (snapshotId != null ? " at snapshot " + snapshotId : "")
+                    + (snapshotTime != null ? " as of " + snapshotTime : "");
+        }
+    }
+
+    /** A path or a URL as it may be shown: with no user, password or parameters. */
+    static String withoutSecrets(String url) {
+        return url.replaceFirst("(?s)^([^/]*//)(?:[^/]*:.*|[^/]*)@", "$1***@").replaceFirst("(?s)\\?[^/=]*=.*", "?***");
     }
 
     /**

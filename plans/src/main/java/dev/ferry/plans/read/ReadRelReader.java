@@ -11,6 +11,8 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +39,7 @@ final class ReadRelReader {
                 switch (kind) {
                     case "named_table" -> stored(table(pass, read.child(kind)));
                     case "local_files" -> stored(files(read.child(kind)));
+                    case "iceberg_table" -> stored(iceberg(read.child(kind)));
                     case "virtual_table" -> virtual(read.child(kind));
                     default -> throw read.badChoice("read_type", "kind of read");
                 };
@@ -113,6 +116,28 @@ final class ReadRelReader {
                             + name + "'; its columns are " + String.join(", ", actual.names()));
         }
         return actual.type(found.get(0));
+    }
+
+    private static Source iceberg(MessageReader table) {
+        if (!table.choice("table_type").equals("direct")) {
+            throw table.badChoice("table_type", "kind of Iceberg table");
+        }
+        MessageReader direct = table.child("direct");
+        String snapshot = direct.choice("snapshot");
+        return new Source.Iceberg(
+                direct.string("metadata_uri"),
+                snapshot.equals("snapshot_id") ? snapshotId(direct.string(snapshot)) : null,
+                snapshot.equals("snapshot_timestamp")
+                        ? Instant.EPOCH.plus(direct.longValue(snapshot), ChronoUnit.MICROS)
+                        : null);
+    }
+
+    private static Long snapshotId(String text) {
+        try {
+            return Long.valueOf(text);
+        } catch (NumberFormatException e) {
+            throw FerryException.invalid("the id of an Iceberg snapshot is a 64-bit integer, not '" + text + "'");
+        }
     }
 
     private Source files(MessageReader files) {

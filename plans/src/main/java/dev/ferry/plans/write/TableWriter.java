@@ -6,8 +6,11 @@ import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ final class TableWriter {
         MessageBuilder body = MessageBuilder.of("base_schema", writing.types().namedStruct(schema));
         if (read.source() instanceof Source.Table table) {
             body.set("named_table", named(table));
+        } else if (read.source() instanceof Source.Iceberg table) {
+            body.set("iceberg_table", MessageBuilder.of("direct", iceberg(table)));
         } else {
             List<Source.FileItem> items = ((Source.LocalFiles) read.source()).items();
             body.set(
@@ -35,6 +40,20 @@ final class TableWriter {
                     MessageBuilder.of("items", items.stream().map(this::file).toList()));
         }
         return new Written("read", body, schema.size());
+    }
+
+    private MessageBuilder iceberg(Source.Iceberg table) {
+        writing.dialect().need(64, "an Iceberg table");
+        MessageBuilder direct = MessageBuilder.of("metadata_uri", table.metadataUri());
+        Long id = table.snapshotId();
+        Instant time = table.snapshotTime();
+        if (time != null) {
+            // In seconds first, since nanoseconds overflow.
+            direct.set(
+                    "snapshot_timestamp",
+                    TimeUnit.SECONDS.toMicros(time.getEpochSecond()) + time.get(ChronoField.MICRO_OF_SECOND));
+        }
+        return id == null ? direct : direct.set("snapshot_id", id.toString());
     }
 
     private MessageBuilder file(Source.FileItem item) {

@@ -99,6 +99,10 @@ final class ServedTables implements TableSchemas {
         List<Path> files = filesOf(source);
         Set<Path> served =
                 list().stream().flatMap(table -> filesOf(table).stream()).collect(Collectors.toSet());
+        if (source instanceof Source.Iceberg) {
+            // The folder of a served table's metadata stands for all the files in it.
+            return files.stream().anyMatch(file -> served.contains(file) || served.contains(file.getParent()));
+        }
         return files.isEmpty()
                 ? source instanceof Source.LocalFiles local && local.items().isEmpty()
                 : served.containsAll(files);

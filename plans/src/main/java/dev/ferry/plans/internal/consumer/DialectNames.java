@@ -38,7 +38,10 @@ public final class DialectNames {
 
     static List<String> of(Rel relation) {
         if (relation instanceof Rel.Read read) {
-            return List.of("READ", "read_types", read.source() instanceof Source.Table ? "NAMED_TABLE" : "LOCAL_FILES");
+            String kind = read.source() instanceof Source.Table
+                    ? "NAMED_TABLE"
+                    : read.source() instanceof Source.Iceberg ? "ICEBERG_TABLE" : "LOCAL_FILES";
+            return List.of("READ", "read_types", kind);
         }
         if (relation instanceof Rel.VirtualTable) {
             return List.of("READ", "read_types", "VIRTUAL_TABLE");

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.spi;
 
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Source;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,8 +14,6 @@ import java.util.regex.Pattern;
 /** Turns the text of a path or a URL into a {@link Path}. */
 public final class Locations {
     private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):(/.*)");
-    private static final Pattern CREDENTIALS = Pattern.compile("(?s)^([^/]*//)(?:[^/]*:.*|[^/]*)@");
-    private static final Pattern QUERY = Pattern.compile("(?s)\\?[^/=]*=.*");
 
     private static final class Stores {
         static final List<RemoteStore> ALL =
@@ -68,7 +67,7 @@ public final class Locations {
 
     /** The URL as a message may show it. */
     public static String withoutSecrets(String url) {
-        return QUERY.matcher(CREDENTIALS.matcher(url).replaceFirst("$1***@")).replaceFirst("?***");
+        return Source.withoutSecrets(url);
     }
 
     private static String afterHost(String fileUrl) {

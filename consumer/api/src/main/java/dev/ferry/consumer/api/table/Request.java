@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.table;
 
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Input;
@@ -27,6 +28,9 @@ public interface Request {
 
     /** Conditions on {@link #columns} that a row must meet to bear on the result. The engine applies them too. */
     List<Expr> filters();
+
+    /** The filters as tests of columns. The engine is asked for the value of any constant that is no literal. */
+    Condition condition();
 
     /**
      * Which parts of a table may have a row that meets the filters.

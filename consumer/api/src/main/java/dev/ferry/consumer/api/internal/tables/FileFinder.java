@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -27,7 +28,8 @@ final class FileFinder {
     private FileFinder() {}
 
     /**
-     * A file, the data files of a folder or, where nothing has that very name, the matches of a glob.
+     * A file, the data files of a folder or, where nothing has that very name, the matches of a glob. A lake
+     * table is not gone through: the folder of its log stands for its files.
      *
      * @param real gives a file's real path, or refuses it
      */
@@ -38,6 +40,10 @@ final class FileFinder {
                 .filter(Objects::nonNull)
                 .forEach(folder -> FolderLocks.settle(folder, deadline));
         boolean folder = Files.isDirectory(absolute);
+        Optional<LakeFolders.Format> lake = folder ? LakeFolders.formatOf(absolute) : Optional.empty();
+        if (lake.isPresent()) {
+            return List.of(new DataFile(real.apply(lake.get().log(absolute))));
+        }
         List<Path> files = folder
                 ? walk(absolute, Integer.MAX_VALUE, file -> !FileFormats.isNoData(file))
                 : Files.exists(absolute) ? List.of(absolute) : glob(absolute);

@@ -30,7 +30,7 @@ public final class OpenTables {
     private final Set<Path> filesRead;
     private final int threads;
     private final Deadline deadline;
-    private final Map<Source.Table, Place> found = new HashMap<>();
+    private final Map<Source, Place> found = new HashMap<>();
     private final Map<Source, Table> opened = new ConcurrentHashMap<>();
 
     /** Looked for when the first file is opened, and no sooner. */
@@ -64,7 +64,7 @@ public final class OpenTables {
     }
 
     static String label(Source source) {
-        return source instanceof Source.Table ? "table " + source : "the plan's file";
+        return source instanceof Source.LocalFiles ? "the plan's file" : "table " + source;
     }
 
     /** The source as a table of the engine's, if it is one. */
@@ -83,12 +83,21 @@ public final class OpenTables {
         Table table = opened.get(source);
         if (table == null) {
             Table latest = open(source);
-            table = states.apply(source)
+            table = state(source)
                     .map(state -> latest.asOf(state).orElseThrow(() -> noHistory(source)))
                     .orElse(latest);
             opened.put(source, table);
         }
         return table;
+    }
+
+    private Optional<AsOf> state(Source source) {
+        if (!(source instanceof Source.Iceberg table)) {
+            return states.apply(source);
+        }
+        return Optional.ofNullable(table.snapshotId())
+                .<AsOf>map(AsOf.Version::new)
+                .or(() -> Optional.ofNullable(table.snapshotTime()).map(AsOf.Time::new));
     }
 
     private static FerryException noHistory(Source source) {
@@ -110,8 +119,13 @@ public final class OpenTables {
         }
     }
 
-    private Place place(Source.Table name) {
-        return found.computeIfAbsent(name, places);
+    /** Of any source but a plan's own list of files. */
+    private Place place(Source source) {
+        return found.computeIfAbsent(
+                source,
+                unused -> source instanceof Source.Iceberg table
+                        ? PlanFiles.find(table, access)
+                        : places.apply((Source.Table) source));
     }
 
     private List<DataFile> files(Source source) {
@@ -119,14 +133,14 @@ public final class OpenTables {
                 ? local.items().stream()
                         .flatMap(item -> PlanFiles.find(item, access).stream())
                         .toList()
-                : place((Source.Table) source) instanceof Place.InFiles inFiles ? inFiles.files() : List.of();
+                : place(source) instanceof Place.InFiles inFiles ? inFiles.files() : List.of();
         files.forEach(file -> filesRead.add(file.path()));
         return files;
     }
 
     private Table open(Source source) {
         String label = label(source);
-        Place place = source instanceof Source.Table name ? place(name) : null;
+        Place place = source instanceof Source.LocalFiles ? null : place(source);
         if (place instanceof Place.Given given) {
             return given.table();
         }
@@ -137,9 +151,7 @@ public final class OpenTables {
             if (other.isPresent()) {
                 return other.get();
             }
-            if (!Files.isRegularFile(location)) {
-                LakeFolders.refuse(Access.real(FileFinder.base(location)), inFiles.paths());
-            }
+            LakeFolders.refuse(location, inFiles.paths());
             if (files.isEmpty()) {
                 throw FerryException.missingInput(label + " has no data: there is no "
                         + (Files.isDirectory(location) ? "data file in " : "file ") + location);
@@ -149,10 +161,15 @@ public final class OpenTables {
     }
 
     private Optional<Table> ofOtherSource(String label, Path path) {
+        Path own = LakeFolders.place(Access.real(path));
         Location location = new Location(
                 label,
                 path,
-                file -> Access.real(file).startsWith(Access.real(path)) ? Access.real(file) : access.checkRead(file),
+                file -> {
+                    Path real = Access.real(file);
+                    filesRead.add(real.startsWith(own) ? real : access.checkRead(file));
+                    return real;
+                },
                 deadline);
         return Sources.ALL.stream()
                 .flatMap(source -> source.open(location).stream())

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,8 @@ public final class PlanFiles {
                     case FILE_OR_FOLDER -> Files.exists(path);
                 };
         List<DataFile> found = there ? FileFinder.find(path, access::checkRead, Deadline.NONE) : List.of();
-        if (there && !Files.isRegularFile(path)) {
-            LakeFolders.refuse(
-                    Access.real(FileFinder.base(path)),
-                    found.stream().map(DataFile::path).toList());
+        if (there) {
+            LakeFolders.refuse(path, found.stream().map(DataFile::path).toList());
         }
         if (found.isEmpty()) {
             throw FerryException.missingInput("the plan reads " + item.uri() + ", but there is no file at " + path);
@@ -48,6 +47,20 @@ public final class PlanFiles {
             }
         }
         return found.stream().map(file -> file.as(item.format())).toList();
+    }
+
+    static Place.InFiles find(Source.Iceberg table, Access access) {
+        Path path = access.checkRead(path(table.metadataUri(), access.data()));
+        if (!Files.exists(path)) {
+            throw FerryException.missingInput("the plan reads " + table + ", but there is no file at " + path);
+        }
+        if (Files.isDirectory(path)
+                ? !LakeFolders.formatOf(path).equals(Optional.of(LakeFolders.Format.ICEBERG))
+                : !LakeFolders.isIcebergMetadata(path)) {
+            throw FerryException.missingInput("the plan reads " + table + ", but " + path
+                    + " is neither a .metadata.json file nor the folder of an Iceberg table");
+        }
+        return new Place.InFiles(path, FileFinder.find(path, access::checkRead, Deadline.NONE));
     }
 
     public static boolean isPath(String table) {

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.tables;
 
+import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
@@ -38,6 +39,11 @@ record ReadRequest(
     @Override
     public List<Expr> filters() {
         return ReadFilters.moved(ofDeclared.get(), column -> Collections.binarySearch(used, column));
+    }
+
+    @Override
+    public Condition condition() {
+        return Condition.of(Constants.folded(filters(), engine));
     }
 
     @Override

@@ -126,7 +126,8 @@ public final class TableFinder {
     private boolean holdsData(Path entry) {
         try {
             access.checkRead(entry);
-            return at(entry, access::checkRead, deadline).paths().stream().anyMatch(FileFormats::isData);
+            return LakeFolders.formatOf(entry).isPresent()
+                    || at(entry, access::checkRead, deadline).paths().stream().anyMatch(FileFormats::isData);
         } catch (FerryException unreadable) {
             return false;
         }
@@ -138,6 +139,9 @@ public final class TableFinder {
             return local.items().stream()
                     .flatMap(item -> PlanFiles.find(item, access).stream().map(DataFile::path))
                     .toList();
+        }
+        if (source instanceof Source.Iceberg table) {
+            return PlanFiles.find(table, access).paths();
         }
         return find((Source.Table) source).orElse(null) instanceof Place.InFiles table ? table.paths() : List.of();
     }
@@ -162,7 +166,10 @@ public final class TableFinder {
         storedTables().forEach(names -> known.add(names.get(names.size() - 1)));
         for (Path folder : access.tableFolders()) {
             FileFinder.entries(folder).stream()
-                    .flatMap(entry -> Stream.ofNullable(FileFormats.tableName(entry)))
+                    .flatMap(entry -> Stream.ofNullable(
+                            LakeFolders.formatOf(entry).isPresent()
+                                    ? entry.getFileName().toString()
+                                    : FileFormats.tableName(entry)))
                     .forEach(known::add);
         }
         return FerryException.missingInput("there is no table " + table

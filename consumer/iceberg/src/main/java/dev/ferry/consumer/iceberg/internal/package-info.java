@@ -1,5 +1,5 @@
 /** Reads Apache Iceberg tables. */
 @NullMarked
-package dev.ferry.consumer.iceberg;
+package dev.ferry.consumer.iceberg.internal;
 
 import org.jspecify.annotations.NullMarked;
