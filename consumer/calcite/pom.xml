@@ -24,6 +24,12 @@
       <artifactId>ferry-api</artifactId>
     </dependency>
     <dependency>
+      <!-- It reads the tables of an attached JdbcSchema. -->
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.calcite</groupId>
       <artifactId>calcite-core</artifactId>
     </dependency>

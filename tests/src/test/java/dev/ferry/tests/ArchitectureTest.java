@@ -112,6 +112,7 @@ class ArchitectureTest {
                         "consumer.sql",
                         "consumer.duckdb",
                         "consumer.calcite",
+                        "consumer.jdbc",
                         "consumer.arrow",
                         "consumer.flight");
     }

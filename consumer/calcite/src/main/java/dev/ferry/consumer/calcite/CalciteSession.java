@@ -19,6 +19,7 @@ import dev.ferry.plans.types.Schema;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Translates plans. It holds nothing but the caller's schema, so queries can run side by side. */
@@ -56,15 +57,22 @@ final class CalciteSession implements EngineSession {
     }
 
     @Override
+    public Optional<Linked> linked(List<String> storedTable) {
+        return Objects.requireNonNull(attached).linked(storedTable);
+    }
+
+    @Override
     public Query prepare(Root root, Inputs inputs) {
         IdentityHashMap<Rel.Read, RowSource> sources = new IdentityHashMap<>();
         Lowering lowering = new Lowering(
-                read -> sources.computeIfAbsent(read, key -> InputRows.of(inputs.of(read), this::stored)), code);
+                read -> sources.computeIfAbsent(
+                        read,
+                        key -> InputRows.of(
+                                inputs.of(read),
+                                (table, wanted) -> Objects.requireNonNull(attached)
+                                        .source(table, wanted, () -> inputs.condition(read)))),
+                code);
         return new DetachedQuery(new CalciteQuery(lowering.lowerRoot(root.input()), root.schema()));
-    }
-
-    private RowSource stored(Input.Stored table, Schema wanted) {
-        return Objects.requireNonNull(attached).source(table, wanted);
     }
 
     @Override

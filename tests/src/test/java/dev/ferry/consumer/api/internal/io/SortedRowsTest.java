@@ -1,23 +1,24 @@
 package dev.ferry.consumer.api.internal.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import java.math.BigDecimal;
+
 import com.google.protobuf.ByteString;
-import java.util.Comparator;
-import dev.ferry.plans.types.CompoundInterval;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.plans.types.CompoundInterval;
+import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Period;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SortedRowsTest {
@@ -42,7 +43,10 @@ class SortedRowsTest {
                 .toList();
         Comparator<Object[]> order = Comparator.comparing(row -> (Long) row[0]);
         try (Cursor sorted = new SortedRows(Cursor.of(rows.iterator())::next, order, bytesHeld)) {
-            assertThat(Stream.generate(sorted::next).takeWhile(Objects::nonNull).map(Arrays::asList).toList())
+            assertThat(Stream.generate(sorted::next)
+                            .takeWhile(Objects::nonNull)
+                            .map(Arrays::asList)
+                            .toList())
                     .isEqualTo(rows.stream().sorted(order).map(Arrays::asList).toList());
         }
     }

@@ -1,9 +1,10 @@
 package dev.ferry.consumer.api.internal.io;
-import java.util.ArrayList;
+
 import dev.ferry.consumer.api.spi.Cursor;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that can be read many times. They are in memory if they are few, and otherwise on disk until this is closed. */
 public final class KeptRows implements AutoCloseable {

@@ -1,10 +1,11 @@
 package dev.ferry.consumer.api.internal.io;
+
 import com.google.protobuf.ByteString;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in memory, up to a number of bytes that is judged from their values. */
 final class RowBuffer {

@@ -1,7 +1,5 @@
 package dev.ferry.consumer.api.internal.io;
 
-import java.math.BigDecimal;
-import java.time.LocalDate;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.plans.FerryException;
 import java.io.BufferedInputStream;
@@ -10,9 +8,11 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;

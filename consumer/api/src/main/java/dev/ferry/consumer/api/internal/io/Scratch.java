@@ -67,7 +67,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     /** Has the JVM's stop do this too, unless it is forgotten first. */
-    static void runAtExit(Runnable cleanUp) {
+    public static void runAtExit(Runnable cleanUp) {
         synchronized (OPEN) {
             checkNotStopping();
             addHookOnce();
@@ -75,7 +75,7 @@ public final class Scratch implements AutoCloseable {
         }
     }
 
-    static void forget(Runnable cleanUp) {
+    public static void forget(Runnable cleanUp) {
         synchronized (OPEN) {
             OPEN.remove(cleanUp);
         }

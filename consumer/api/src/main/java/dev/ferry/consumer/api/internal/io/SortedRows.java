@@ -1,11 +1,12 @@
 package dev.ferry.consumer.api.internal.io;
+
+import dev.ferry.consumer.api.spi.Cursor;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.ferry.consumer.api.spi.Cursor;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A stable sort in bounded memory: it leaves sorted runs on disk, and merges them. The first row asked for starts it. */
 public final class SortedRows implements Cursor {

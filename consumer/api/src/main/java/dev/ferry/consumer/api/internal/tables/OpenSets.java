@@ -25,8 +25,8 @@ public final class OpenSets {
     private final boolean engineIsHere;
     private final Deadline deadline;
     private final Map<String, List<TableSet.Name>> listed = new HashMap<>();
-    private final Map<DataSource, TableSet> attached = new IdentityHashMap<>();
-    private final Map<TableSet, TableSet.Snapshot> snapshots = new IdentityHashMap<>();
+    private final IdentityHashMap<DataSource, TableSet> attached = new IdentityHashMap<>();
+    private final IdentityHashMap<TableSet, TableSet.Snapshot> snapshots = new IdentityHashMap<>();
     private final List<SetTable> tables = new ArrayList<>();
     private final AtomicInteger holders = new AtomicInteger();
 

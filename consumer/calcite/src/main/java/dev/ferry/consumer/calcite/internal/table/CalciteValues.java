@@ -44,7 +44,7 @@ final class CalciteValues {
                 .toList());
     }
 
-    private static Type type(RelDataType type) {
+    static Type type(RelDataType type) {
         if (type.isStruct()) {
             return Type.struct(schema(type));
         }

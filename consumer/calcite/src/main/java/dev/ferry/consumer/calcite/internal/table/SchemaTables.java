@@ -2,6 +2,8 @@ package dev.ferry.consumer.calcite.internal.table;
 
 import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Condition;
+import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.calcite.internal.value.Lossless;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
@@ -11,6 +13,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,13 +23,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.jdbc.CalciteJdbc41Factory;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.jdbc.Driver;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.lookup.LikePattern;
@@ -34,7 +44,7 @@ import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.CalciteSqlDialect;
 import org.jspecify.annotations.Nullable;
 
-/** The tables and views of the caller's Calcite schema, each read through Calcite's own adapters. */
+/** The tables and views of the caller's Calcite schema, read through its own adapters unless they are {@link #linked}. */
 public final class SchemaTables implements AutoCloseable {
     private static final double UNKNOWN_ROWS = 1000;
 
@@ -75,9 +85,11 @@ public final class SchemaTables implements AutoCloseable {
     }
 
     public List<List<String>> names() {
-        List<List<String>> names = new ArrayList<>();
-        addNames(top, List.of(), names);
-        return names;
+        return call("the attached schema", () -> {
+            List<List<String>> names = new ArrayList<>();
+            addNames(top, List.of(), names);
+            return names;
+        });
     }
 
     private static void addNames(SchemaPlus schema, List<String> path, List<List<String>> names) {
@@ -93,106 +105,152 @@ public final class SchemaTables implements AutoCloseable {
         }
     }
 
-    private Table table(Input.Stored input) {
+    private CalciteSchema schemaOf(List<String> table) {
         CalciteSchema schema = CalciteSchema.from(top);
-        List<String> names = input.names();
-        for (String name : names.subList(0, names.size() - 1)) {
+        for (String name : table.subList(0, table.size() - 1)) {
             schema = Objects.requireNonNull(schema.getSubSchema(name, true));
         }
+        return schema;
+    }
+
+    private Table table(List<String> names) {
+        CalciteSchema schema = schemaOf(names);
         String name = names.get(names.size() - 1);
         CalciteSchema.TableEntry entry = schema.getTable(name, true);
         return Objects.requireNonNull(entry == null ? schema.getTableBasedOnNullaryFunction(name, true) : entry)
                 .getTable();
     }
 
-    public Schema schema(Input.Stored input) {
-        return CalciteValues.schema(table(input).getRowType(connection.getTypeFactory()));
+    public Optional<EngineSession.Linked> linked(List<String> names) {
+        return call(
+                "table " + String.join(".", names),
+                () -> table(names) instanceof JdbcTable table
+                        ? Optional.of(JdbcTables.linked(schemaOf(names).schema, names.get(names.size() - 1), table))
+                        : Optional.empty());
     }
 
-    public RowSource source(Input.Stored input, Schema wanted) {
+    public Schema schema(Input.Stored input) {
+        return CalciteValues.schema(table(input.names()).getRowType(connection.getTypeFactory()));
+    }
+
+    /** The condition is on the wanted columns, and is asked for only if the table takes filters. */
+    public RowSource source(Input.Stored input, Schema wanted, Supplier<Condition> condition) {
+        String label = input.label();
+        Table table = table(input.names());
         Schema columns = schema(input);
-        List<Field> found = Columns.bind(input.label(), wanted.names(), columns.names()).stream()
-                .map(columns::field)
-                .toList();
+        List<Integer> positions = Columns.bind(label, wanted.names(), columns.names());
         List<Function<Object, @Nullable Object>> converters = new ArrayList<>();
-        for (Field source : found) {
+        for (int position : positions) {
+            Type source = columns.type(position);
             Field column = wanted.field(converters.size());
-            if (source.type().contains(part -> part.is(Kind.FUNCTION))) {
-                throw Columns.badType(input.label(), column, "of a type that Substrait lacks");
+            if (source.contains(part -> part.is(Kind.FUNCTION))) {
+                throw Columns.badType(label, column, "of a type that Substrait lacks");
             }
-            Function<Object, @Nullable Object> lossless =
-                    Lossless.converter(input.label(), column, source.type(), false);
-            converters.add(value -> lossless.apply(CalciteValues.value(value, source.type(), input.label(), column)));
+            Function<Object, @Nullable Object> lossless = Lossless.converter(label, column, source, false);
+            converters.add(value -> lossless.apply(CalciteValues.value(value, source, label, column)));
         }
+        FilteredScan filtered =
+                FilteredScan.suits(table) ? new FilteredScan(connection, table, positions, condition.get()) : null;
         return new RowSource() {
             @Override
             public double estimatedRows() {
-                return Objects.requireNonNullElse(table(input).getStatistic().getRowCount(), UNKNOWN_ROWS);
+                return Objects.requireNonNullElse(table.getStatistic().getRowCount(), UNKNOWN_ROWS);
             }
 
             @Override
             public RowStream scan(int[] read) {
-                SqlDialect dialect = CalciteSqlDialect.DEFAULT;
-                String selected = read.length == 0
-                        ? "1"
-                        : Arrays.stream(read)
-                                .mapToObj(column -> dialect.quoteIdentifier(
-                                        found.get(column).name()))
-                                .collect(Collectors.joining(", "));
-                String from = Stream.concat(CalciteSchema.from(top).path(null).stream(), input.names().stream())
-                        .map(dialect::quoteIdentifier)
-                        .collect(Collectors.joining("."));
-                return query(
-                        input,
-                        "SELECT " + selected + " FROM " + from,
+                Given rows = call(
+                        label,
+                        () -> filtered != null
+                                ? enumerated(filtered.open(read))
+                                : query(
+                                        input,
+                                        Arrays.stream(read)
+                                                .mapToObj(i -> columns.name(positions.get(i)))
+                                                .toList()));
+                return converted(
+                        label,
+                        rows,
                         Arrays.stream(read).mapToObj(converters::get).toList());
             }
         };
     }
 
-    private RowStream query(Input input, String sql, List<Function<Object, @Nullable Object>> converters) {
-        Statement statement = call(input, connection::createStatement);
-        ResultSet rows = call(input, () -> statement.executeQuery(sql));
+    /** Rows as Calcite gives them, each in a new array, and then null. */
+    private record Given(Callable<@Nullable Object @Nullable []> next, AutoCloseable source) {}
+
+    private static Given enumerated(Enumerator<@Nullable Object[]> rows) {
+        return new Given(() -> rows.moveNext() ? rows.current() : null, rows);
+    }
+
+    private Given query(Input.Stored input, List<String> columns) throws SQLException {
+        SqlDialect dialect = CalciteSqlDialect.DEFAULT;
+        String selected = columns.stream().map(dialect::quoteIdentifier).collect(Collectors.joining(", "));
+        String from = Stream.concat(CalciteSchema.from(top).path(null).stream(), input.names().stream())
+                .map(dialect::quoteIdentifier)
+                .collect(Collectors.joining("."));
+        Statement statement = connection.createStatement();
+        Consumer<RelNode> check = query -> JdbcTables.checkView(input.label(), query);
+        Hook.Closeable checking = Hook.CONVERTED.addThread(check);
+        try (checking) {
+            ResultSet rows = statement.executeQuery("SELECT " + (columns.isEmpty() ? "1" : selected) + " FROM " + from);
+            return new Given(() -> rows.next() ? row(rows, columns.size()) : null, statement);
+        } catch (SQLException e) {
+            statement.close();
+            if (e.getCause() instanceof FerryException refusal) {
+                throw refusal;
+            }
+            throw e;
+        }
+    }
+
+    private static @Nullable Object[] row(ResultSet rows, int width) throws SQLException {
+        @Nullable Object[] row = new Object[width];
+        for (int i = 0; i < width; i++) {
+            row[i] = rows.getObject(i + 1);
+        }
+        return row;
+    }
+
+    private static RowStream converted(String label, Given rows, List<Function<Object, @Nullable Object>> converters) {
         return new RowStream() {
             @Override
             public @Nullable Object @Nullable [] next() {
-                if (!call(input, rows::next)) {
-                    return null;
-                }
-                return call(input, () -> {
-                    @Nullable Object[] row = new Object[converters.size()];
-                    for (int i = 0; i < row.length; i++) {
-                        Object value = rows.getObject(i + 1);
+                try {
+                    var row = rows.next().call();
+                    for (int i = 0; row != null && i < row.length; i++) {
+                        Object value = row[i];
                         row[i] = value == null ? null : converters.get(i).apply(value);
                     }
                     return row;
-                });
+                } catch (Exception e) {
+                    throw failure(label, e);
+                }
             }
 
             @Override
             public void close() {
-                call(input, () -> {
-                    statement.close();
-                    return statement;
+                call(label, () -> {
+                    rows.source().close();
+                    return rows;
                 });
             }
         };
     }
 
-    @FunctionalInterface
-    private interface Work<T> {
-        T run() throws SQLException;
+    /** The caller's own code runs in here, and may throw anything. */
+    private static <T> T call(String label, Callable<T> work) {
+        try {
+            return work.call();
+        } catch (Exception e) {
+            throw failure(label, e);
+        }
     }
 
-    /** The caller's own code runs in here, and may throw anything. */
-    private static <T> T call(Input input, Work<T> work) {
-        try {
-            return work.run();
-        } catch (FerryException e) {
-            throw e;
-        } catch (SQLException | RuntimeException e) {
-            throw new FerryException(ErrorKind.QUERY_FAILED, "cannot read " + input.label() + ": " + e.getMessage(), e);
-        }
+    private static FerryException failure(String label, Exception e) {
+        return e instanceof FerryException known
+                ? known
+                : new FerryException(ErrorKind.QUERY_FAILED, "cannot read " + label + ": " + e.getMessage(), e);
     }
 
     @Override
