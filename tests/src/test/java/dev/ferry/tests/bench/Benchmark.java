@@ -27,7 +27,10 @@ public final class Benchmark implements Callable<Integer> {
         TPCDS,
         BYTES_TO_SQL,
         CALCITE,
+        STOCK_CALCITE,
         SPARK,
+        SPARK_BILLION_ROWS,
+        SPARK_CENSUS,
         COLD_START,
         SERVING,
         BILLION_ROWS,
@@ -45,9 +48,9 @@ public final class Benchmark implements Callable<Integer> {
 
     @Parameters(
             description =
-                    "The sections to run, of ${COMPLETION-CANDIDATES}; all but SPARK and DATAFUSION if none is named.")
+                    "The sections to run, of ${COMPLETION-CANDIDATES}; all but those on Spark and DATAFUSION if none is named.")
     List<Section> sections = Stream.of(Section.values())
-            .filter(section -> section != Section.SPARK && section != Section.DATAFUSION)
+            .filter(section -> !section.name().startsWith("SPARK") && section != Section.DATAFUSION)
             .toList();
 
     @Option(names = "--only", split = ",", description = "The numbers of the TPC-H queries to time.")
@@ -75,7 +78,7 @@ public final class Benchmark implements Callable<Integer> {
             description = "Plans that Ferry translates, untimed, before TPCH, DECLARED and TPCDS.")
     int warmUps = 10_000;
 
-    @Option(names = "--rows", description = "The rows of BILLION_ROWS and MEMORY.")
+    @Option(names = "--rows", description = "The rows of BILLION_ROWS, SPARK_BILLION_ROWS and MEMORY.")
     long rows = 100_000_000;
 
     @Option(names = "--reshaped-rows", description = "The rows of RESHAPING, which also runs a tenth of them.")
@@ -83,6 +86,9 @@ public final class Benchmark implements Callable<Integer> {
 
     @Option(names = "--gigabytes", description = "The size of the file of FIRST_ROWS.")
     double gigabytes = 5;
+
+    @Option(names = "--limit", description = "The seconds that STOCK_CALCITE gives stock Calcite for a query.")
+    int limitSeconds = 30;
 
     @Option(names = "--repeats", description = "Timed runs of each side.")
     int repeats = 7;
@@ -112,6 +118,9 @@ public final class Benchmark implements Callable<Integer> {
                 case BYTES_TO_SQL -> BytesToSql.run();
                 case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData());
                 case SPARK -> SparkSection.run(only, tpchData(), repeats);
+                case STOCK_CALCITE -> StockCalciteSection.run(only, tpchData(null, scale / 10), repeats, limitSeconds);
+                case SPARK_BILLION_ROWS -> SparkExamplesSection.billionRows(rows, repeats);
+                case SPARK_CENSUS -> SparkExamplesSection.census(repeats);
                 case BILLION_ROWS -> BillionRowsSection.time(rows, repeats);
                 case EXPORT -> ExportSection.run(repeats);
                 case MEMORY -> BillionRowsSection.memory(rows);

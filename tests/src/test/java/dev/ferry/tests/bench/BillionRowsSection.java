@@ -29,9 +29,7 @@ final class BillionRowsSection {
     /** Prints the ratio, and tells whether the answers agreed. */
     static boolean time(long rows, int repeats) throws Exception {
         Path file = measurements(rows);
-        String text = "SELECT station, min(temperature), avg(temperature), max(temperature) FROM read_csv('" + file
-                + "', auto_detect = false, delim = ';', header = false, columns = {station: 'VARCHAR', temperature: 'DOUBLE'})"
-                + " GROUP BY station ORDER BY station DESC";
+        String text = sql(file);
         try (Session session = Session.builder().table("measurements", file).open();
                 PlainDuckDb duckDb = new PlainDuckDb()) {
             Callable<List<List<Object>>> plan = () ->
@@ -44,6 +42,18 @@ final class BillionRowsSection {
             Race.of(repeats, plan, () -> duckDb.rows(text)).print(String.format(Locale.ROOT, "%,d rows", rows));
             return true;
         }
+    }
+
+    /** For DuckDB. */
+    static String sql(Path file) {
+        return query(
+                "read_csv('" + file
+                        + "', auto_detect = false, delim = ';', header = false, columns = {station: 'VARCHAR', temperature: 'DOUBLE'})");
+    }
+
+    static String query(String table) {
+        return "SELECT station, min(temperature), avg(temperature), max(temperature) FROM " + table
+                + " GROUP BY station ORDER BY station DESC";
     }
 
     /** Prints the peak resident memory of whole processes, as Linux reports it. */
@@ -76,7 +86,7 @@ final class BillionRowsSection {
                 Locale.ROOT, "| %s | %,d | %.0f | %.0f | %.2f |%n", work, rows, peak, atATenth, peak / atATenth);
     }
 
-    private static Path measurements(long rows) throws Exception {
+    static Path measurements(long rows) throws Exception {
         return Cached.of(
                 "measurements-" + rows + ".txt",
                 file -> new Example("1brc").call("MakeMeasurements", "write", file, rows));

@@ -9,6 +9,7 @@ import dev.ferry.tests.sql.PlainDuckDb;
 import dev.ferry.tests.workloads.CensusSql;
 import dev.ferry.tests.workloads.Example;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,11 +61,21 @@ final class CensusSection {
         };
     }
 
+    static Path data() throws Exception {
+        return Cached.of(
+                "census-" + REGIONS,
+                target -> new Example("census").call("MakeCensus", "write", target, REGIONS, FILES));
+    }
+
+    static boolean haveSameRows(PlainDuckDb duckDb, Path first, Path second) throws SQLException {
+        String digest = "SELECT count(*), sum(hash(geography_code, COLUMNS(*)))::VARCHAR FROM ";
+        return duckDb.rows(digest + "'" + first + "'").equals(duckDb.rows(digest + "'" + second + "'"));
+    }
+
     /** Prints the ratio, and tells whether the two files have the same rows. */
     static boolean job(int repeats) throws Exception {
         Example example = new Example("census");
-        Path data =
-                Cached.of("census-" + REGIONS, target -> example.call("MakeCensus", "write", target, REGIONS, FILES));
+        Path data = data();
         try (Scratch scratch = Scratch.temporary();
                 Session session = Session.builder().data(data).open();
                 PlainDuckDb duckDb = new PlainDuckDb()) {
@@ -79,8 +90,7 @@ final class CensusSection {
                 duckDb.execute(copy);
                 return theirs;
             };
-            String digest = "SELECT count(*), sum(hash(geography_code, COLUMNS(*)))::VARCHAR FROM ";
-            if (!duckDb.rows(digest + "'" + plan.call() + "'").equals(duckDb.rows(digest + "'" + sql.call() + "'"))) {
+            if (!haveSameRows(duckDb, plan.call(), sql.call())) {
                 System.out.println("The answers differ.");
                 return false;
             }

@@ -2,13 +2,13 @@ package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Session;
 import dev.ferry.plans.read.PlanReader;
+import dev.ferry.tests.spark.PlainSpark;
 import dev.ferry.tests.sql.Answer;
 import dev.ferry.tests.sql.PlainDuckDb;
 import dev.ferry.tests.sql.TpchQueries;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -21,7 +21,11 @@ final class SparkSection {
     static boolean run(List<Integer> queries, Path data, int repeats) throws Exception {
         try (Session session = Session.builder().engine("spark").data(data).open();
                 PlainDuckDb duckDb = new PlainDuckDb(data)) {
-            Object plain = plainSpark(session, data);
+            PlainSpark plain = new PlainSpark(session);
+            for (TpchTable<?> table : TpchTable.getTables()) {
+                Path file = data.resolve(table.getTableName() + ".parquet").toAbsolutePath();
+                plain.rows("CREATE TEMP VIEW " + table.getTableName() + " USING parquet OPTIONS (path '" + file + "')");
+            }
             // Both sides of all are run before any is timed, or the first would be timed while Java is still compiling.
             List<Integer> agreed = new ArrayList<>();
             for (int query : queries) {
@@ -53,29 +57,8 @@ final class SparkSection {
     }
 
     /** Spark spells decimals and quoted names in its own way. */
-    private static Callable<List<?>> sql(Object spark, int query) {
-        String text = TpchQueries.sql(query)
-                .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
-                .replace('"', '`');
-        return () -> (List<?>) call(call(spark, "sql", text), "collectAsList");
-    }
-
-    private static Object plainSpark(Session session, Path data) throws Exception {
-        Object dataset = session.run(TpchQueries.planFile(1)).handOver(Object.class);
-        Thread.currentThread().setContextClassLoader(dataset.getClass().getClassLoader());
-        Object plain = call(call(dataset, "sparkSession"), "newSession");
-        for (TpchTable<?> table : TpchTable.getTables()) {
-            String file = data.resolve(table.getTableName() + ".parquet")
-                    .toAbsolutePath()
-                    .toString();
-            call(call(call(plain, "read"), "parquet", file), "createTempView", table.getTableName());
-        }
-        return plain;
-    }
-
-    /** Spark's classes are not on this class path. */
-    private static Object call(Object target, String method, String... arguments) throws ReflectiveOperationException {
-        Class<?>[] types = Collections.nCopies(arguments.length, String.class).toArray(new Class<?>[0]);
-        return target.getClass().getMethod(method, types).invoke(target, (Object[]) arguments);
+    private static Callable<List<?>> sql(PlainSpark spark, int query) {
+        String text = TpchQueries.withPlainDecimals(query).replace('"', '`');
+        return () -> spark.rows(text);
     }
 }

@@ -40,6 +40,11 @@ public final class TpchQueries {
         }
     }
 
+    /** For engines that lack literals such as {@code decimal '0.06'}. */
+    public static String withPlainDecimals(int number) {
+        return sql(number).replaceAll("(?i)decimal '([\\d.]+)'", "$1");
+    }
+
     static Plan compile(int number) {
         return SqlCompiler.of(table -> TpchTables.schema(table.name())).compile(sql(number));
     }

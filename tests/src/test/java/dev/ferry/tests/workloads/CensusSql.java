@@ -9,18 +9,41 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The census job as someone would write it for DuckDB, with the columns' names and types spelled out. */
+/** The census job as someone would write it in SQL, with the columns' names and types spelled out. */
 public final class CensusSql {
     private CensusSql() {}
 
+    /** For DuckDB. */
     public static String query(Path data) throws IOException {
         List<String> tables = new ArrayList<>();
-        try (Stream<Path> files = Files.list(data)) {
-            for (Path file : files.sorted().toList()) {
-                tables.add("read_csv('" + file + "', auto_detect = false, header = true, columns = {" + columns(file)
-                        + "}) t" + tables.size());
-            }
+        for (Path file : files(data)) {
+            tables.add("read_csv('" + file + "', auto_detect = false, header = true, columns = {"
+                    + columns(file, "'%s': '%s'") + "}) t" + tables.size());
         }
+        return joined(tables);
+    }
+
+    /** For Spark: a view of each file, and last the query. */
+    public static List<String> sparkScript(Path data) throws IOException {
+        List<String> tables = new ArrayList<>();
+        List<String> script = new ArrayList<>();
+        for (Path file : files(data)) {
+            String name = "t" + tables.size();
+            tables.add(name);
+            script.add("CREATE TEMP VIEW " + name + " (" + columns(file, "`%s` %s") + ") USING csv OPTIONS (path '"
+                    + file + "', header true)");
+        }
+        script.add(joined(tables));
+        return script;
+    }
+
+    private static List<Path> files(Path data) throws IOException {
+        try (Stream<Path> files = Files.list(data)) {
+            return files.sorted().toList();
+        }
+    }
+
+    private static String joined(List<String> tables) {
         return "SELECT * FROM " + tables.get(0)
                 + tables.stream()
                         .skip(1)
@@ -28,14 +51,12 @@ public final class CensusSql {
                         .collect(Collectors.joining());
     }
 
-    private static String columns(Path file) throws IOException {
+    private static String columns(Path file, String nameAndType) throws IOException {
         try (Stream<String> lines = Files.lines(file)) {
             return Stream.of(lines.findFirst().orElseThrow().replace("\"", "").split(","))
-                    .map(name -> "'" + name.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_") + "': '"
-                            + (name.startsWith("geography")
-                                    ? "VARCHAR"
-                                    : name.endsWith("Percent") ? "DOUBLE" : "BIGINT")
-                            + "'")
+                    .map(name -> nameAndType.formatted(
+                            name.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_"),
+                            name.startsWith("geography") ? "STRING" : name.endsWith("Percent") ? "DOUBLE" : "BIGINT"))
                     .collect(Collectors.joining(", "));
         }
     }
