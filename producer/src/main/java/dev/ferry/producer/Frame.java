@@ -14,6 +14,7 @@ import dev.ferry.plans.types.JavaTypes;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
@@ -56,6 +57,21 @@ public final class Frame implements PlanSource {
     /** Delimited text in a file, a folder or a glob, at a path on the machine that runs the plan. */
     public static Frame csv(String path, Schema schema, Csv layout) {
         return Sources.files(path, layout.format(), schema);
+    }
+
+    /** An Iceberg table at the current snapshot of a metadata file, by a path or a URL for whoever runs the plan. */
+    public static Frame iceberg(String metadataUri, Schema schema) {
+        return read(new Source.Iceberg(metadataUri, null, null), schema);
+    }
+
+    /** The same at the snapshot with this id. */
+    public static Frame iceberg(String metadataUri, long snapshotId, Schema schema) {
+        return read(new Source.Iceberg(metadataUri, snapshotId, null), schema);
+    }
+
+    /** The same at the snapshot that was current at this time. */
+    public static Frame iceberg(String metadataUri, Instant asOf, Schema schema) {
+        return read(new Source.Iceberg(metadataUri, null, asOf), schema);
     }
 
     /** Any source, such as a table in a namespace or a list of files. */
@@ -372,7 +388,7 @@ public final class Frame implements PlanSource {
         return SetOperations.combine(operation, this, List.of(others));
     }
 
-    /** Cuts the rows into partitions for a forward fill or a transform of the user's. Without keys, all rows are one partition. */
+    /** Cuts the rows into partitions for a forward fill, a transform or partitioned output. Without keys, all rows are one partition. */
     public PartitionedFrame partitionBy(String... keys) {
         return new PartitionedFrame(this, List.of(keys), List.of());
     }
