@@ -1,12 +1,14 @@
 package dev.ferry.producer;
 
+import dev.ferry.plans.model.Partitioning;
+import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import java.util.List;
 
-/** A frame's rows in partitions, waiting for a forward fill or for a transform of the user's. */
+/** A frame's rows in partitions, waiting for a forward fill, a transform of the user's, or a folder to be written to. */
 public final class PartitionedFrame {
     private final Frame frame;
     private final Frame visible;
@@ -39,8 +41,37 @@ public final class PartitionedFrame {
 
     /** As {@link Frame#fillForward(Selection...)}, within each partition. Without an order of its own, it takes the frame's. */
     public Frame fillForward(Selection... columns) {
-        Frame sorted = order.isEmpty() ? visible : visible.over(new Rel.Sort(visible.rel(), order));
-        return Reshaping.fillForward(sorted, keyNames, List.of(columns));
+        return Reshaping.fillForward(sorted(), keyNames, List.of(columns));
+    }
+
+    private Frame sorted() {
+        return order.isEmpty() ? visible : visible.over(new Rel.Sort(visible.rel(), order));
+    }
+
+    /** A plan that writes a new folder of Parquet files, with a subfolder such as {@code year=2024} for each partition. */
+    public Plan toParquet(String folder) {
+        return toParquet(folder, Partitioning.Mode.CREATE);
+    }
+
+    /** The same, for a folder that may have rows. */
+    public Plan toParquet(String folder, Partitioning.Mode mode) {
+        return toFolder(folder, Rel.Sink.Format.PARQUET, mode);
+    }
+
+    /** As {@link #toParquet(String)}, for CSV with a header. */
+    public Plan toCsv(String folder) {
+        return toCsv(folder, Partitioning.Mode.CREATE);
+    }
+
+    public Plan toCsv(String folder, Partitioning.Mode mode) {
+        return toFolder(folder, Rel.Sink.Format.CSV, mode);
+    }
+
+    private Plan toFolder(String folder, Rel.Sink.Format format, Partitioning.Mode mode) {
+        Schema schema = frame.schema();
+        Partitioning partitioning =
+                new Partitioning(keys.stream().map(schema::name).toList(), mode);
+        return Assembly.plan(new Rel.Sink(folder, format, partitioning, schema, sorted().output()), schema);
     }
 
     /** The rows that the code of this name gives for each partition, which have these columns. The consumer registers it. */

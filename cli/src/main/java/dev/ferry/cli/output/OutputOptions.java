@@ -4,6 +4,7 @@ import dev.ferry.cli.console.Console;
 import dev.ferry.cli.console.PlanFile;
 import dev.ferry.consumer.api.Format;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Partitioning;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -34,15 +35,29 @@ public final class OutputOptions {
     Path folder;
 
     @Mixin
+    PartitionOptions partitions = new PartitionOptions();
+
+    @Mixin
     PlotOptions plot = new PlotOptions();
 
     public Destination destination(List<PlanFile> plans, Console console) {
+        Partitioning partitioning = partitions.partitioning();
+        if (partitioning != null && (file == null || Document.isStandardOutput(file) || plans.size() > 1)) {
+            throw FerryException.usage(
+                    "--partition-by writes the result of one plan to the folder that --output names");
+        }
         Destination chart = plot.destination(plans.size(), format != null || file != null || folder != null);
         if (chart != null) {
             return chart;
         }
         if (file != null && folder != null) {
             throw FerryException.usage("give --output or --output-dir, not both");
+        }
+        if (partitioning != null && file != null) {
+            return new PartitionedDestination(
+                    file,
+                    format != null ? format() : Format.of(file.toAbsolutePath()).orElse(Format.PARQUET),
+                    partitioning);
         }
         Format chosen = format();
         if (folder != null) {

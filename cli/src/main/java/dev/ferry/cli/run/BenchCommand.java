@@ -136,7 +136,7 @@ public final class BenchCommand implements Callable<Integer> {
         for (Session second : validate.engine == null ? List.<Session>of() : sessions.subList(1, sessions.size())) {
             console.showProgress(file.name() + ", validating", null);
             Validation validation = Validation.run(plan, values, sessions.get(0), second);
-            validation.results().forEach(Result::close);
+            validation.close();
             int code = ValidateOption.report(validation, file.name(), console);
             if (code != 0) {
                 return code;

@@ -57,7 +57,9 @@ final class QueryFiles {
             Path path = Access.real(SourceOptions.expandHome(sink.uri()));
             boolean permitted = writable.stream()
                     .anyMatch(folder -> !folder.contains("\0") && path.startsWith(Access.real(Path.of(folder))));
-            return permitted ? new Rel.Sink(path.toString(), sink.format(), sink.schema(), sink.input()) : top;
+            return permitted
+                    ? new Rel.Sink(path.toString(), sink.format(), sink.partitioning(), sink.schema(), sink.input())
+                    : top;
         });
     }
 

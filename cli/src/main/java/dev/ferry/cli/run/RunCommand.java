@@ -109,7 +109,7 @@ public final class RunCommand implements Callable<Integer> {
         Validation validation =
                 second == null ? null : Validation.run(plan, values, session, second.beside(file.path()));
         List<Result> results = validation == null ? session.runAll(plan, values) : validation.results();
-        try {
+        try (validation) {
             int exit = validation == null ? 0 : ValidateOption.report(validation, file.name(), console);
             if (exit == 0) {
                 destination.write(file, plan, results);

@@ -106,13 +106,15 @@ public final class DialectCommand implements Callable<Integer> {
 
     private static List<Object> relations(Set<String> rows) {
         List<Object> relations = new ArrayList<>();
-        List<String> reads = new ArrayList<>(rows.contains("read") ? List.of("NAMED_TABLE", "LOCAL_FILES") : List.of());
+        List<String> reads = new ArrayList<>(
+                rows.contains("read") ? List.of("NAMED_TABLE", "LOCAL_FILES", "ICEBERG_TABLE") : List.of());
         reads.addAll(rows.contains("virtualTable") ? List.of("VIRTUAL_TABLE") : List.of());
         relations.add(relation("READ", "read_types", reads));
         rows.forEach(row -> relations.addAll(RELATIONS.getOrDefault(row, List.of())));
         List<String> single =
                 new ArrayList<>(rows.contains("transform") ? List.of(FerryMessages.TRANSFORM) : List.of());
-        single.addAll(rows.contains("change") ? List.of(FerryMessages.FILE_SINK) : List.of());
+        single.addAll(
+                rows.contains("change") ? List.of(FerryMessages.FILE_SINK, FerryMessages.PARTITIONED_SINK) : List.of());
         single.addAll(rows.contains("unnest") ? List.of(FerryMessages.UNNEST) : List.of());
         if (!single.isEmpty()) {
             relations.add(relation("EXTENSION_SINGLE", "message_types", single));

@@ -10,6 +10,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.sql.Conversion;
 import dev.ferry.plans.internal.sql.Literals;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Names;
@@ -19,6 +20,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -196,11 +198,38 @@ record ChangeBinder(Environment environment) {
     private Rel copy(Statement.Copy copy) {
         Options options = new Options("COPY", copy.options());
         Rel.Sink.Format format = format(copy.path().toLowerCase(Locale.ROOT), options);
+        Partitioning partitioning = options.take("partition_by")
+                .map(keys -> partitioning(keys, options))
+                .orElse(null);
         options.rest(0, 0);
         Rel rows = query(copy.query());
         Schema schema =
                 Schema.of(Rels.unique(rows.schema().names()), rows.schema().types());
-        return new Rel.Sink(copy.path(), format, schema, rows);
+        return new Rel.Sink(copy.path(), format, partitioning, schema, rows);
+    }
+
+    private static Partitioning partitioning(Term keys, Options options) {
+        List<Partitioning.Mode> modes = Map.of(
+                        "overwrite", Partitioning.Mode.REPLACE,
+                        "overwrite_or_ignore", Partitioning.Mode.REPLACE_PARTITIONS,
+                        "append", Partitioning.Mode.APPEND)
+                .entrySet()
+                .stream()
+                .filter(mode -> options.flag(mode.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        if (modes.size() > 1) {
+            throw FerryException.invalid("COPY takes only one of OVERWRITE, OVERWRITE_OR_IGNORE and APPEND");
+        }
+        if (options.flag("write_partition_columns")) {
+            throw FerryException.lacking("the option write_partition_columns of COPY");
+        }
+        return new Partitioning(
+                keys.row().stream()
+                        .flatMap(key -> Options.items(key).stream())
+                        .map(key -> Options.literal(key, "a column of PARTITION_BY"))
+                        .toList(),
+                modes.isEmpty() ? Partitioning.Mode.CREATE : modes.get(0));
     }
 
     private static Rel.Sink.Format format(String path, Options options) {

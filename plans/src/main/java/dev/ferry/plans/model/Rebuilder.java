@@ -203,7 +203,8 @@ public final class Rebuilder {
                         rewrite(write.input()));
             }
             if (change instanceof Rel.Sink sink) {
-                return new Rel.Sink(sink.uri(), sink.format(), sink.schema(), rewrite(sink.input()));
+                return new Rel.Sink(
+                        sink.uri(), sink.format(), sink.partitioning(), sink.schema(), rewrite(sink.input()));
             }
             if (change instanceof Rel.Update update) {
                 List<Rel.Update.Assignment> assignments = update.assignments().stream()

@@ -631,8 +631,10 @@ public sealed interface Rel {
      * Writes the input's rows as a file, in place of any that is there. Its output has the same columns and no rows.
      *
      * @param uri as the plan gives it: a path or a URL, unchecked
+     * @param partitioning makes it a folder of such files
      */
-    record Sink(String uri, Format format, Schema schema, Rel input) implements Change {
+    record Sink(String uri, Format format, @Nullable Partitioning partitioning, Schema schema, Rel input)
+            implements Change {
         public enum Format {
             PARQUET,
             CSV,
@@ -646,6 +648,18 @@ public sealed interface Rel {
             if (uri.isEmpty()) {
                 throw FerryException.invalid("a file sink needs a path");
             }
+            if (partitioning != null) {
+                partitioning = new Partitioning(
+                        partitioning.positions(schema).stream()
+                                .map(schema::name)
+                                .toList(),
+                        partitioning.mode());
+            }
+        }
+
+        /** One file. */
+        public Sink(String uri, Format format, Schema schema, Rel input) {
+            this(uri, format, null, schema, input);
         }
 
         /** The file, for messages. */

@@ -4,6 +4,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.wire.FerryMessages;
 import dev.ferry.plans.internal.wire.MessageReader;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
@@ -95,7 +96,7 @@ final class ExtensionReader {
         if (any == null) {
             return null;
         }
-        if (any.string("type_url").equals(FerryMessages.FILE_SINK)) {
+        if (List.of(FerryMessages.FILE_SINK, FerryMessages.PARTITIONED_SINK).contains(any.string("type_url"))) {
             return any.unpacked();
         }
         any.ignore("value");
@@ -109,11 +110,34 @@ final class ExtensionReader {
                     "a file sink writes parquet, csv, tsv, json or jsonl, not '" + format + "'");
         }
         if (!write.enumName("op", "WRITE_OP_").equals("CTAS")
-                || !write.enumName("create_mode", "CREATE_MODE_").equals("REPLACE_IF_EXISTS")
                 || write.enumName("output", "OUTPUT_MODE_").startsWith("MODIFIED")) {
-            throw FerryException.unsupported("a file sink is a CTAS with REPLACE_IF_EXISTS and no output");
+            throw FerryException.unsupported("a file sink is a CTAS with no output");
         }
         return new Rel.Sink(
-                detail.string("uri"), Rel.Sink.Format.valueOf(format.toUpperCase(Locale.ROOT)), schema, input);
+                detail.string("uri"),
+                Rel.Sink.Format.valueOf(format.toUpperCase(Locale.ROOT)),
+                partitioning(detail, write.enumName("create_mode", "CREATE_MODE_")),
+                schema,
+                input);
+    }
+
+    private static @Nullable Partitioning partitioning(MessageReader detail, String ifExists) {
+        if (!detail.defines("partition_by")) {
+            if (!ifExists.equals("REPLACE_IF_EXISTS")) {
+                throw FerryException.unsupported("a file sink is a CTAS with REPLACE_IF_EXISTS");
+            }
+            return null;
+        }
+        return new Partitioning(
+                detail.strings("partition_by"),
+                switch (ifExists) {
+                    case "UNSPECIFIED", "ERROR_IF_EXISTS" -> Partitioning.Mode.CREATE;
+                    case "APPEND_IF_EXISTS" -> Partitioning.Mode.APPEND;
+                    case "REPLACE_IF_EXISTS" ->
+                        detail.bool("keep_other_partitions")
+                                ? Partitioning.Mode.REPLACE_PARTITIONS
+                                : Partitioning.Mode.REPLACE;
+                    default -> throw FerryException.lacking("a partitioned sink with " + ifExists);
+                });
     }
 }

@@ -2,6 +2,7 @@ package dev.ferry.plans.write;
 
 import com.google.protobuf.Message;
 import dev.ferry.plans.internal.wire.FerryMessages;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
 import java.util.List;
 import java.util.Locale;
@@ -63,11 +64,23 @@ final class ExtensionWriter {
         writing.dialect().need(60, "a write that replaces a file");
         MessageBuilder detail = MessageBuilder.of("uri", sink.uri())
                 .set("format", sink.format().name().toLowerCase(Locale.ROOT));
-        MessageBuilder body = MessageBuilder.of(
-                        "extension_table", MessageBuilder.of("detail", packed(FerryMessages.FILE_SINK, detail)))
+        Partitioning partitioning = sink.partitioning();
+        Partitioning.Mode mode = partitioning == null ? Partitioning.Mode.REPLACE : partitioning.mode();
+        if (partitioning != null) {
+            detail.set("partition_by", partitioning.columns())
+                    .set("keep_other_partitions", mode == Partitioning.Mode.REPLACE_PARTITIONS);
+        }
+        String ifExists =
+                switch (mode) {
+                    case CREATE -> "ERROR";
+                    case REPLACE, REPLACE_PARTITIONS -> "REPLACE";
+                    case APPEND -> "APPEND";
+                };
+        String type = partitioning == null ? FerryMessages.FILE_SINK : FerryMessages.PARTITIONED_SINK;
+        MessageBuilder body = MessageBuilder.of("extension_table", MessageBuilder.of("detail", packed(type, detail)))
                 .set("table_schema", writing.types().namedStruct(sink.schema()))
                 .set("op", "WRITE_OP_CTAS")
-                .set("create_mode", "CREATE_MODE_REPLACE_IF_EXISTS")
+                .set("create_mode", "CREATE_MODE_" + ifExists + "_IF_EXISTS")
                 .set("output", "OUTPUT_MODE_NO_OUTPUT")
                 .set("input", relations.write(sink.input()));
         return new Written("write", body, sink.schema().size());

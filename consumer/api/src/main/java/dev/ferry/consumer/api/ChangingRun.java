@@ -5,7 +5,6 @@ import dev.ferry.consumer.api.internal.io.FolderLocks;
 import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.internal.tables.OpenTables;
 import dev.ferry.consumer.api.internal.tables.Place;
-import dev.ferry.consumer.api.internal.tables.PlanFiles;
 import dev.ferry.consumer.api.internal.tables.PlanInputs;
 import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.Deadline;
@@ -27,6 +26,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,7 @@ final class ChangingRun {
                                 : collect(new Root(rest, root.schema())));
             }
             deadline.check();
-            sinks.checkAgain(files.changed()::contains);
+            sinks.checkAgain(files.changed());
             if (transaction != null) {
                 transaction.commit();
             }
@@ -97,8 +97,7 @@ final class ChangingRun {
         for (Rel relation : plan.relations()) {
             if (relation instanceof Rel.Sink sink) {
                 try {
-                    folders.add(Objects.requireNonNull(
-                            PlanFiles.target(sink.uri(), access).getParent()));
+                    Optional.ofNullable(sinks.target(sink).getParent()).ifPresent(folders::add);
                 } catch (FerryException e) {
                     throw e.in(sink);
                 }
@@ -112,8 +111,10 @@ final class ChangingRun {
                 }
             }
         }
-        boolean onlyOneSink = folders.size() == 1 && plan.relations().stream().anyMatch(Rel.Sink.class::isInstance);
-        return onlyOneSink
+        boolean onlyOneFile = folders.size() == 1
+                && plan.relations().stream()
+                        .anyMatch(relation -> relation instanceof Rel.Sink sink && sink.partitioning() == null);
+        return onlyOneFile
                 ? List.of()
                 : folders.stream()
                         .filter(folder -> access.canWrite(folder) && Files.isDirectory(folder))
@@ -140,7 +141,15 @@ final class ChangingRun {
         return result(root.schema(), query(root));
     }
 
+    private List<Path> filesOf(Source source) {
+        if (source instanceof Source.Table table) {
+            return files.find(table).orElse(null) instanceof Place.InFiles found ? found.paths() : List.of();
+        }
+        return finder.files(source);
+    }
+
     private Query query(Root root) {
+        sinks.checkReads(root.input(), this::filesOf);
         return new OneStateQuery(runner.prepare(root, tables()), () -> runner.prepare(root, tables()));
     }
 

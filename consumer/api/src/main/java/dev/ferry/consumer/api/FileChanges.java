@@ -188,7 +188,7 @@ final class FileChanges implements AutoCloseable {
         Schema actual = run.schema(name);
         if (!actual.names().equals(planned.names())
                 || !IntStream.range(0, actual.size())
-                        .allMatch(i -> NextContents.storedAlike(actual.type(i), planned.type(i)))) {
+                        .allMatch(i -> Footer.storedAlike(actual.type(i), planned.type(i)))) {
             throw FerryException.unsupported("table " + name + " has the columns " + actual + ", and rewriting its file"
                     + " with the plan's " + planned + " would change them; declare the table as it is");
         }

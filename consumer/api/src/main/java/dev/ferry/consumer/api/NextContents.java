@@ -7,7 +7,6 @@ import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.types.Schema;
-import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -55,21 +54,5 @@ final class NextContents {
                         Catalog.call("is_not_distinct_from", Expr.Column.of(both, i), Expr.Column.of(both, width + i)))
                 .toList();
         return new Rel.Join(table, rows, type, Catalog.call("and", List.of(), equalities));
-    }
-
-    /** Whether a Parquet column of the first type is what writing the second gives. Parquet has no lengths. */
-    static boolean storedAlike(Type actual, Type planned) {
-        if (actual.kind().isNested()) {
-            return actual.kind() == planned.kind()
-                    && actual.children().size() == planned.children().size()
-                    && IntStream.range(0, actual.children().size())
-                            .allMatch(i -> actual.fieldName(i).equals(planned.fieldName(i))
-                                    && storedAlike(actual.child(i), planned.child(i)));
-        }
-        return actual.matches(planned)
-                || (actual.kind().isText() && planned.kind().isText())
-                || (actual.kind().isBinary() && planned.kind().isBinary())
-                || (actual.kind().isInterval() && planned.kind().isInterval())
-                || (actual.kind() == planned.kind() && actual.kind().hasSubseconds());
     }
 }

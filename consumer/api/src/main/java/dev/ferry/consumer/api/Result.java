@@ -6,6 +6,7 @@ import dev.ferry.consumer.api.spi.OpenResult;
 import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.types.Names;
 import dev.ferry.plans.types.Schema;
 import java.io.OutputStream;
@@ -101,6 +102,21 @@ public final class Result implements Iterable<Row>, AutoCloseable {
         return writer(format).stage(file);
     }
 
+    /**
+     * Writes a folder with a subfolder such as {@code year=2024} for each partition. It changes wholly or not at all, and
+     * may be one that the query reads.
+     */
+    public void writeTo(Path folder, Format format, Partitioning partitioning) {
+        try (OutputFile output = stage(folder, format, partitioning)) {
+            output.commit();
+        }
+    }
+
+    OutputFile stage(Path folder, Format format, Partitioning partitioning) {
+        query.checkUnused();
+        return new PartitionedWriter(owner, folder, format, partitioning, schema).stage(query);
+    }
+
     /** Writes to a stream, which stays open. A failure leaves there what was written before it. */
     public void writeTo(OutputStream out, Format format) {
         writer(format).write(out, false);
@@ -137,7 +153,7 @@ public final class Result implements Iterable<Row>, AutoCloseable {
         query.close();
     }
 
-    private ResultWriter writer(Format format) {
+    ResultWriter writer(Format format) {
         query.checkUnused();
         return new ResultWriter(this, query, format);
     }

@@ -17,27 +17,38 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 
 /** Writes a result with the writer that its format needs: the engine's own, Arrow's or that of text. */
 record ResultWriter(Result result, RunningQuery query, Format format) {
     OutputFile stage(Path file) {
-        OutputFile output = new OutputFile(file);
         try (result) {
-            if (!export(output.staged())) {
-                try (OutputStream bytes = Files.newOutputStream(output.staged(), StandardOpenOption.CREATE_NEW)) {
-                    writeOwn(bytes, false);
-                }
-            }
+            return filled(new OutputFile(file), this::writeFile);
+        }
+    }
+
+    /** The output once the writer has staged it. After a failure it is closed. */
+    static OutputFile filled(OutputFile output, Consumer<Path> writer) {
+        try {
+            writer.accept(output.staged());
             return output;
-        } catch (IOException e) {
-            output.close();
-            throw IoErrors.writing(file, e);
         } catch (FerryException e) {
             output.close();
             throw output.named(e);
         } catch (RuntimeException | Error e) {
             output.close();
             throw e;
+        }
+    }
+
+    /** To a new path in a scratch folder. */
+    void writeFile(Path file) {
+        if (!export(file)) {
+            try (OutputStream bytes = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+                writeOwn(bytes, false);
+            } catch (IOException e) {
+                throw IoErrors.writing(file, e);
+            }
         }
     }
 

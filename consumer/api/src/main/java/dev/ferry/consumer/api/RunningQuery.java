@@ -30,6 +30,7 @@ final class RunningQuery implements OpenResult {
     private boolean used;
     private boolean finished;
     private volatile boolean cancelled;
+    private volatile @Nullable Query follower;
 
     RunningQuery(Schema schema, Query query, Plan plan, Deadline deadline, Consumer<RunningQuery> whenClosed) {
         this.schema = schema;
@@ -119,6 +120,17 @@ final class RunningQuery implements OpenResult {
     void cancel() {
         cancelled = true;
         query.cancel();
+        Query later = follower;
+        if (later != null) {
+            later.cancel();
+        }
+    }
+
+    /** Has a cancel stop this query too, which goes on with the work inside {@link #finish}. */
+    Query follow(Query next) {
+        follower = next;
+        throwIfCancelled();
+        return next;
     }
 
     @Override
@@ -165,6 +177,13 @@ final class RunningQuery implements OpenResult {
     private void checkNotCancelled() {
         if (cancelled) {
             close();
+            throwIfCancelled();
+        }
+    }
+
+    /** For work inside {@link #finish} that outlasts the engine's, on any thread. */
+    void throwIfCancelled() {
+        if (cancelled) {
             deadline.check();
             throw Deadline.cancellation();
         }

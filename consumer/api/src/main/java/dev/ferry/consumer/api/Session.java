@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.internal.tables.GivenTables;
 import dev.ferry.consumer.api.internal.tables.StoredReads;
 import dev.ferry.consumer.api.spi.ArrowTable;
+import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.spi.Query;
@@ -13,9 +14,9 @@ import dev.ferry.plans.catalog.ExtensionFile;
 import dev.ferry.plans.expressions.Expressions;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.internal.explain.Needs;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.PlanSource;
-import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.read.PlanReader;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +92,12 @@ public final class Session implements AutoCloseable {
 
     /** Rows that are in memory already, as a result that can be written in any format. */
     public Result held(Schema schema, List<List<@Nullable Object>> rows) {
-        return open.result(
-                schema,
-                new HeldRows(schema, rows, open.engine()),
-                Plan.of(new Rel.VirtualTable(List.of(), schema)),
-                Deadline.NONE);
+        return new HeldRows(schema, rows, open.engine()).asResult(open);
+    }
+
+    /** The same for so many rows that are kept elsewhere, and can be read more than once. */
+    public Result held(Schema schema, long count, Supplier<Cursor> rows) {
+        return new HeldRows(schema, count, rows, open.engine()).asResult(open);
     }
 
     /** This session, with the plan file's folder as its data folder unless it has one. Closing either closes both. */
@@ -266,6 +269,13 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Writes a folder of Parquet files, with a subfolder for each partition. It changes wholly or not at all. */
+    public void write(PlanSource query, Path folder, Partitioning partitioning) {
+        try (Result result = run(query)) {
+            result.writeTo(folder, Format.PARQUET, partitioning);
+        }
+    }
+
     /** Runs a plan that has one root. */
     public Result run(Plan plan) {
         return run(plan, Map.of());
@@ -296,6 +306,11 @@ public final class Session implements AutoCloseable {
     public void checkOutput(Path file) {
         open.checkIsNoInput(file);
         new OutputFile(file).close();
+    }
+
+    /** The same for a result with these columns and a partitioned folder. */
+    public void checkOutput(Path folder, Format format, Partitioning partitioning, Schema columns) {
+        PartitionedWriter unused = new PartitionedWriter(open, folder, format, partitioning, columns);
     }
 
     /** For each root, SQL that gives its rows in the plain engine. A table that is not found is read by its name. */

@@ -57,6 +57,11 @@ final class DuckDbSession implements EngineSession {
     }
 
     @Override
+    public boolean exportsParts() {
+        return true;
+    }
+
+    @Override
     public Query prepare(Root root, Inputs inputs) {
         database.checkSettings();
         Query query = UserCodeQuery.isNeededFor(root)

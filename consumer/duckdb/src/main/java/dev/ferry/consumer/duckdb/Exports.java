@@ -18,22 +18,31 @@ final class Exports {
     static final String NOT_THE_SAME_TEXT = "DuckDB spells this value in its own way";
 
     private static final String GIVE_UP = "error('" + NOT_THE_SAME_TEXT + "')";
+    private static final String IN_PLACE = ", USE_TMP_FILE false";
     private static final int PARQUET_INTERVAL_DIGITS = 3;
 
     private Exports() {}
 
     static Optional<String> copy(String query, Schema schema, Path file, ExportFormat format) {
-        if (format == ExportFormat.PARQUET) {
+        if (format != ExportFormat.CSV) {
             checkFitsParquet(schema);
-            return Optional.of(copy(query, schema, i -> forParquet(column(i), schema.type(i)), file, "FORMAT parquet"));
+            String parts = format == ExportFormat.PARQUET
+                    ? IN_PLACE
+                    : ", PARTITION_BY (" + Sql.name(schema.name(schema.size() - 1)) + ")";
+            return Optional.of(
+                    copy(query, schema, i -> forParquet(column(i), schema.type(i)), file, "FORMAT parquet" + parts));
         }
         // In a file of one column, Ferry quotes more than DuckDB does.
         if (schema.size()
                         > (schema.types().stream().anyMatch(type -> type.kind().isText()) ? 1 : 0)
                 && Sql.keepsNames(schema.names())
                 && schema.types().stream().allMatch(Exports::isSpelledAlike)) {
-            return Optional.of(
-                    copy(query, schema, i -> forCsv(schema, i), file, "FORMAT csv, HEADER true, COMPRESSION 'none'"));
+            return Optional.of(copy(
+                    query,
+                    schema,
+                    i -> forCsv(schema, i),
+                    file,
+                    "FORMAT csv, HEADER true, COMPRESSION 'none'" + IN_PLACE));
         }
         return Optional.empty();
     }
@@ -43,7 +52,7 @@ final class Exports {
                 + Sql.join(schema.size(), i -> value.apply(i) + " AS " + Sql.name(schema.name(i)))
                 + " FROM " + Sql.byPosition(query, "result", schema.size()) + ") TO " + Sql.text(file.toString()) + " ("
                 + options
-                + ", USE_TMP_FILE false)";
+                + ")";
     }
 
     /** DuckDB gives some fp32 values a digit more than they need. */

@@ -41,9 +41,10 @@ final class ParquetOutput {
 
     /**
      * @param file a new path in the caller's scratch folder, with which the parts go
-     * @param job writes one part into the folder at this location
+     * @param whole whether the folder itself is wanted, and not its one part
+     * @param job writes into the folder at this location
      */
-    static void write(Path file, Consumer<String> job) {
+    static void write(Path file, boolean whole, Consumer<String> job) {
         ParquetFiles.checkNoVariable(file.toAbsolutePath().toString(), "output " + file.toAbsolutePath());
         Path folder = file.resolveSibling(file.getFileName() + "-parts");
         // When the process is stopped, the scratch folder goes at once, and a job that starts just then makes it again.
@@ -67,10 +68,10 @@ final class ParquetOutput {
             List<Path> parts = files.filter(
                             part -> part.getFileName().toString().startsWith("part-"))
                     .toList();
-            if (parts.size() != 1) {
+            if (!whole && parts.size() != 1) {
                 throw new NoSuchFileException(folder.toString());
             }
-            Files.move(parts.get(0), file);
+            Files.move(whole ? folder : parts.get(0), file);
         } catch (NoSuchFileException e) {
             throw FerryException.queryFailed(
                     "Spark wrote the result where this machine cannot see it; choose a folder that every node shares");

@@ -50,6 +50,11 @@ final class SparkEngineSession implements EngineSession {
     }
 
     @Override
+    public boolean exportsParts() {
+        return true;
+    }
+
+    @Override
     public Query prepare(Root root, Inputs inputs) {
         InputScans scans = scans();
         String sql = Errors.guarded(() -> new QueryScans(scans, inputs, code).query(root));

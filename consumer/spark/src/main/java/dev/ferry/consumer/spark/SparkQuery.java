@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -157,14 +158,18 @@ final class SparkQuery implements Query {
 
     @Override
     public boolean export(Path file, ExportFormat format) {
-        if (format != ExportFormat.PARQUET) {
+        if (format == ExportFormat.CSV) {
             return false;
         }
         ParquetOutput.check(root.schema());
+        boolean inParts = format == ExportFormat.PARQUET_PARTS;
+        String last = root.schema().name(root.schema().size() - 1);
         ParquetOutput.write(
                 file,
+                inParts,
                 folder -> run(spark -> {
-                    named(spark).coalesce(1).write().parquet(folder);
+                    DataFrameWriter<Row> writer = named(spark).coalesce(1).write();
+                    (inParts ? writer.partitionBy(last) : writer).parquet(folder);
                     return folder;
                 }));
         finish();

@@ -77,6 +77,9 @@ public final class DialectNames {
 
     /** The type of the message that holds one of Ferry's own relations. */
     public static Optional<String> messageType(Rel relation) {
+        if (relation instanceof Rel.Sink sink && sink.partitioning() != null) {
+            return Optional.of(FerryMessages.PARTITIONED_SINK);
+        }
         return Optional.ofNullable(MESSAGES.get(relation.getClass()));
     }
 

@@ -30,6 +30,7 @@ public final class FerryMessages {
     public static final String PREVIOUS = "type.googleapis.com/dev.ferry.Previous";
     public static final String PARAMETER_NAMES = "type.googleapis.com/dev.ferry.ParameterNames";
     public static final String FILE_SINK = "type.googleapis.com/dev.ferry.FileSink";
+    public static final String PARTITIONED_SINK = "type.googleapis.com/dev.ferry.PartitionedSink";
 
     /** Protobuf's own limit, which holds wherever it unpacks an {@code Any}. */
     static final int MAX_NESTING = 100;
@@ -43,7 +44,7 @@ public final class FerryMessages {
 
     /** The message that a type URL names, if it is one of Ferry's. */
     public static @Nullable Descriptor find(String typeUrl) {
-        return List.of(RANGE, TRANSFORM, UNNEST, RECURSIVE, PREVIOUS, PARAMETER_NAMES, FILE_SINK)
+        return List.of(RANGE, TRANSFORM, UNNEST, RECURSIVE, PREVIOUS, PARAMETER_NAMES, FILE_SINK, PARTITIONED_SINK)
                         .contains(typeUrl)
                 ? Holder.FILE.findMessageTypeByName(typeUrl.substring(typeUrl.lastIndexOf('.') + 1))
                 : null;
@@ -110,6 +111,12 @@ public final class FerryMessages {
                 .setName("FileSink")
                 .addField(scalar("uri", 1, TYPE_STRING))
                 .addField(scalar("format", 2, TYPE_STRING));
+        file.addMessageTypeBuilder()
+                .setName("PartitionedSink")
+                .addField(scalar("uri", 1, TYPE_STRING))
+                .addField(scalar("format", 2, TYPE_STRING))
+                .addField(repeated(scalar("partition_by", 3, TYPE_STRING)))
+                .addField(scalar("keep_other_partitions", 4, TYPE_BOOL));
         try {
             return FileDescriptor.buildFrom(file.build(), spec);
         } catch (DescriptorValidationException e) {

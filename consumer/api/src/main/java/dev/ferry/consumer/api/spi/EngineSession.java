@@ -33,6 +33,11 @@ public interface EngineSession extends AutoCloseable {
     /** Translates a root that has no {@code Rel.Change}, and reads no rows yet. */
     Query prepare(Root root, Inputs inputs);
 
+    /** Whether its queries export {@link ExportFormat#PARQUET_PARTS}. If not, partitions are exported one by one. */
+    default boolean exportsParts() {
+        return false;
+    }
+
     /** Starts to change stored tables. Changes to files never come here: they reach the engine as exports. */
     default Transaction begin() {
         throw FerryException.unsupported("this engine cannot change the tables of a database");

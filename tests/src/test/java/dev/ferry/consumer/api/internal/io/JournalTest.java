@@ -90,6 +90,41 @@ class JournalTest {
         assertThat(read(Session.builder().data(first), "a")).isEqualTo(333);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void theNextRunSeesTheOldFolderOrTheNewOne(int steps) throws IOException {
+        Path target = table(first.resolve("t"), "n\n1\n");
+        Path next = table(staging.resolve("t"), "n\n22\n");
+        Journal journal = Journal.begin(Map.of(target, Optional.of(next)));
+        if (steps > 0) {
+            journal.makeRoom(target);
+        }
+        if (steps > 1) {
+            Files.move(next, target, StandardCopyOption.ATOMIC_MOVE);
+        }
+        if (steps > 2) {
+            journal.markDone();
+        }
+        assertThat(read(Session.builder().table("t", target), "t")).isEqualTo(steps > 2 ? 22 : 1);
+        assertThat(first.toFile().list()).containsExactly("t");
+    }
+
+    @Test
+    void anOldFolderWhosePlaceWasTakenIsKeptBesideIt() throws IOException {
+        Path target = table(first.resolve("t"), "n\n1\n");
+        Journal.begin(Map.of(target, Optional.of(table(staging.resolve("t"), "n\n22\n"))))
+                .makeRoom(target);
+        table(target, "n\n333\n");
+        assertThat(read(Session.builder().data(first), "t")).isEqualTo(333);
+        assertThat(read(Session.builder().table("old", first.resolve("t-before-*/**")), "old"))
+                .isEqualTo(1);
+    }
+
+    private static Path table(Path folder, String text) throws IOException {
+        Files.writeString(Files.createDirectories(folder.resolve("k=a")).resolve("part.csv"), text);
+        return folder;
+    }
+
     private Optional<Path> staged(String name) throws IOException {
         return Optional.of(Files.writeString(staging.resolve(name), "n\n22\n"));
     }

@@ -122,7 +122,7 @@ final class ClaimedFolder {
         delete(path);
     }
 
-    private static void delete(Path folder) {
+    static void delete(Path folder) {
         // An engine that is still running may add a file while the folder is being emptied.
         for (int attempt = 0; attempt < DELETE_ATTEMPTS && Files.exists(folder); attempt++) {
             try (Stream<Path> paths = Files.walk(folder)) {

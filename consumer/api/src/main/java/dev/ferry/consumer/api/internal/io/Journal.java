@@ -3,12 +3,15 @@ package dev.ferry.consumer.api.internal.io;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,15 +22,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What it takes to undo a change of several files. Each of their folders keeps its own old files and a list, so undoing
+ * What it takes to undo a change of several files, or of a whole folder. Each of their parents keeps its own old files and a list, so undoing
  * touches no other folder. One mark, in the first folder, says that the whole change was made. The folders are locked.
  */
 final class Journal {
     private static final String NAME = ".ferry-undo";
     private static final String LIST = "files";
     private static final String DONE = "done";
+    private static final String FOLDER = "folder ";
 
     private final List<Path> entries;
+
+    /** Where each folder that is replaced waits for the end of the change. */
+    private final Map<Path, Path> oldFolders = new HashMap<>();
 
     private Journal(List<Path> entries) {
         this.entries = entries;
@@ -59,13 +66,14 @@ final class Journal {
         for (int i = 0; i < targets.size(); i++) {
             Path target = targets.get(i);
             list.setProperty("name." + i, target.getFileName().toString());
-            list.setProperty("new." + i, stamp(stagedByTarget.getOrDefault(target, Optional.empty())));
+            Optional<Path> staged = stagedByTarget.getOrDefault(target, Optional.empty());
+            list.setProperty("new." + i, stamp(staged));
             if (Files.exists(target)) {
                 list.setProperty("existed." + i, "yes");
-                try {
-                    Files.createLink(entry.resolve("old." + i), target);
-                } catch (IOException | UnsupportedOperationException noLinks) {
-                    Files.copy(target, entry.resolve("old." + i), StandardCopyOption.COPY_ATTRIBUTES);
+                if (staged.filter(Files::isDirectory).isPresent()) {
+                    oldFolders.put(target, entry.resolve("old." + i));
+                } else {
+                    OutputFile.link(entry.resolve("old." + i), target);
                 }
             }
         }
@@ -77,9 +85,27 @@ final class Journal {
 
     /** Tells a file from any other that may be at its path later. A rename keeps it. */
     private static String stamp(Optional<Path> file) throws IOException {
+        if (file.filter(Files::isDirectory).isPresent()) {
+            try (Stream<Path> tree = Files.walk(file.get())) {
+                LongSummaryStatistics sizes = tree.filter(Files::isRegularFile)
+                        .mapToLong(part -> part.toFile().length())
+                        .summaryStatistics();
+                return FOLDER + sizes.getCount() + " " + sizes.getSum();
+            } catch (UncheckedIOException e) {
+                throw Objects.requireNonNull(e.getCause());
+            }
+        }
         return file.isPresent() && Files.exists(file.get())
                 ? Files.size(file.get()) + " " + Files.getLastModifiedTime(file.get())
                 : "none";
+    }
+
+    /** No rename replaces a folder that has files, so the old one must go first. */
+    void makeRoom(Path target) throws IOException {
+        Path old = oldFolders.get(target);
+        if (old != null) {
+            Files.move(target, old, StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 
     void markDone() throws IOException {
@@ -133,12 +159,7 @@ final class Journal {
             restore(entry, list);
         }
         Files.deleteIfExists(entry.resolve(LIST));
-        try (Stream<Path> files = Files.list(entry)) {
-            for (Path file : files.toList()) {
-                Files.delete(file);
-            }
-        }
-        Files.delete(entry);
+        ClaimedFolder.delete(entry);
         deleteIfEmpty(Objects.requireNonNull(entry.getParent()));
     }
 
@@ -148,13 +169,28 @@ final class Journal {
         for (int i = 0; list.containsKey("name." + i); i++) {
             Path target = journal.resolveSibling(list.getProperty("name." + i));
             Path old = entry.resolve("old." + i);
-            if (Objects.equals(target.getParent(), journal.getParent())
-                    && stamp(Optional.of(target)).equals(list.getProperty("new." + i))) {
-                if (Files.exists(old, LinkOption.NOFOLLOW_LINKS)) {
-                    Files.move(old, target, StandardCopyOption.ATOMIC_MOVE);
-                } else if (!list.containsKey("existed." + i)) {
-                    Files.deleteIfExists(target);
+            if (!Objects.equals(target.getParent(), journal.getParent())) {
+                continue;
+            }
+            String stamp = list.getProperty("new." + i, "");
+            boolean isNew = stamp(Optional.of(target)).equals(stamp);
+            boolean hasOld = Files.exists(old, LinkOption.NOFOLLOW_LINKS);
+            if (!hasOld && list.containsKey("existed." + i)) {
+                continue;
+            }
+            if (stamp.startsWith(FOLDER)) {
+                if (isNew) {
+                    Files.move(target, entry.resolve("undone." + i), StandardCopyOption.ATOMIC_MOVE);
                 }
+                if (hasOld) {
+                    // What has taken its place since may hold only some of the rows.
+                    Path beside = target.resolveSibling(target.getFileName() + "-before-" + entry.getFileName());
+                    Files.move(old, Files.exists(target) ? beside : target, StandardCopyOption.ATOMIC_MOVE);
+                }
+            } else if (isNew && hasOld) {
+                Files.move(old, target, StandardCopyOption.ATOMIC_MOVE);
+            } else if (isNew) {
+                Files.deleteIfExists(target);
             }
         }
     }

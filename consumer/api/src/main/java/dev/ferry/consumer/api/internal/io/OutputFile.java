@@ -6,10 +6,12 @@ import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +19,29 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A file that appears whole or not at all: write {@link #staged()}, then {@link #commit()}. */
+/** A file or a folder that appears whole or not at all: write {@link #staged()}, then {@link #commit()}. */
 public final class OutputFile implements AutoCloseable {
     private final Path target;
     private final Scratch scratch;
+    private final @Nullable Completion folder;
+
+    /** Adds to a staged folder what it keeps of the old one, which no other writer changes meanwhile. */
+    public interface Completion {
+        void complete(Path staged) throws IOException;
+    }
 
     /** Where the target is a symbolic link, the file that it leads to is replaced. */
     public OutputFile(Path target) {
+        this(target, null);
+    }
+
+    /** With a completion, it is a folder. */
+    public OutputFile(Path target, @Nullable Completion folder) {
         this.target = Access.real(target);
-        if (Files.isDirectory(this.target)) {
+        this.folder = folder;
+        if (folder == null && Files.isDirectory(this.target)) {
             throw FerryException.usage("cannot write " + target + ": it is a folder");
         }
         if (Files.exists(this.target) && !Files.isWritable(this.target)) {
@@ -64,17 +79,18 @@ public final class OutputFile implements AutoCloseable {
 
     /** Puts the files in place and deletes the dropped ones: all of that or, whatever goes wrong, none. */
     public static void commit(List<OutputFile> files, List<Path> dropped) {
-        files.forEach(OutputFile::settle);
         Map<Path, Optional<Path>> changes = new LinkedHashMap<>();
         files.forEach(file -> changes.put(file.target, Optional.of(file.staged())));
         dropped.forEach(file -> changes.put(file, Optional.empty()));
-        if (changes.size() < 2) {
+        if (changes.size() < 2 && files.stream().allMatch(file -> file.folder == null)) {
+            files.forEach(OutputFile::settle);
             Scratch.beforeCleanUp(() -> changes.forEach(OutputFile::change));
             return;
         }
         FolderLocks locks =
                 FolderLocks.of(changes.keySet().stream().map(Path::getParent).toList(), Deadline.NONE);
         try (locks) {
+            files.forEach(OutputFile::settle);
             Scratch.beforeCleanUp(() -> changeAll(changes));
         }
     }
@@ -83,7 +99,10 @@ public final class OutputFile implements AutoCloseable {
         try {
             Journal journal = Journal.begin(changes);
             try {
-                changes.forEach(OutputFile::change);
+                for (Map.Entry<Path, Optional<Path>> change : changes.entrySet()) {
+                    journal.makeRoom(change.getKey());
+                    change(change.getKey(), change.getValue());
+                }
                 journal.markDone();
             } finally {
                 journal.end();
@@ -96,18 +115,43 @@ public final class OutputFile implements AutoCloseable {
 
     private void settle() {
         try {
-            if (Files.exists(target)) {
-                // Or a power cut could leave an empty file in place of the old one.
-                try (FileChannel file = FileChannel.open(staged(), StandardOpenOption.WRITE)) {
-                    file.force(false);
-                }
-                PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
-                if (old != null) {
-                    Files.setPosixFilePermissions(staged(), old.readAttributes().permissions());
-                }
+            if (folder != null) {
+                folder.complete(staged());
+            } else if (Files.exists(target)) {
+                force(staged());
+                keepPermissions(target, staged());
             }
         } catch (IOException e) {
             throw IoErrors.writing(target, e);
+        }
+    }
+
+    /** Or a power cut could leave an empty file in place of the old rows. */
+    public static void force(Path file) throws IOException {
+        try (FileChannel bytes = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            bytes.force(false);
+        }
+    }
+
+    public static void keepPermissions(Path old, Path next) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(old, PosixFileAttributeView.class);
+        if (view != null) {
+            PosixFileAttributes attributes = view.readAttributes();
+            try {
+                Files.setAttribute(next, "posix:group", attributes.group());
+            } catch (IOException notAMember) {
+                // It keeps the user's own group, as any new file does.
+            }
+            Files.setPosixFilePermissions(next, attributes.permissions());
+        }
+    }
+
+    /** Gives a file a second name or, where the system will not, a copy. */
+    public static void link(Path name, Path file) throws IOException {
+        try {
+            Files.createLink(name, file);
+        } catch (IOException | UnsupportedOperationException noLinks) {
+            Files.copy(file, name, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
         }
     }
 

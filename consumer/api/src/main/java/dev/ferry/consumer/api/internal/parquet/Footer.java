@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -104,6 +105,22 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
 
     public List<String> names() {
         return columns.stream().map(Column::name).toList();
+    }
+
+    /** Whether a Parquet column of the first type is what writing the second gives. Parquet has no lengths. */
+    public static boolean storedAlike(Type actual, Type planned) {
+        if (actual.kind().isNested()) {
+            return actual.kind() == planned.kind()
+                    && actual.children().size() == planned.children().size()
+                    && IntStream.range(0, actual.children().size())
+                            .allMatch(i -> actual.fieldName(i).equals(planned.fieldName(i))
+                                    && storedAlike(actual.child(i), planned.child(i)));
+        }
+        return actual.matches(planned)
+                || (actual.kind().isText() && planned.kind().isText())
+                || (actual.kind().isBinary() && planned.kind().isBinary())
+                || (actual.kind().isInterval() && planned.kind().isInterval())
+                || (actual.kind() == planned.kind() && actual.kind().hasSubseconds());
     }
 
     /** What files must have in common for one scan to read them. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DataFile(
         Path path, Map<String, @Nullable String> folders, boolean listed, Source.@Nullable FileFormat declared) {
-    private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+    static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
 
     public DataFile(Path path) {
         this(path, Map.of(), false, null);

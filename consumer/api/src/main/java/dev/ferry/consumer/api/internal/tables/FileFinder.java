@@ -4,6 +4,8 @@ import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.io.FolderLocks;
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the files behind a path, in the order of their names. */
 final class FileFinder {
@@ -36,9 +39,10 @@ final class FileFinder {
     static List<DataFile> find(Path path, UnaryOperator<Path> real, Deadline deadline) {
         Path absolute = path.toAbsolutePath();
         Path base = base(absolute);
-        Stream.of(base, Access.real(base).getParent())
-                .filter(Objects::nonNull)
-                .forEach(folder -> FolderLocks.settle(folder, deadline));
+        if (settle(Stream.of(base, Access.real(base).getParent()), deadline)) {
+            return find(path, real, deadline);
+        }
+        String identity = identity(base);
         boolean folder = Files.isDirectory(absolute);
         Optional<LakeFolders.Format> lake = folder ? LakeFolders.formatOf(absolute) : Optional.empty();
         if (lake.isPresent()) {
@@ -47,17 +51,28 @@ final class FileFinder {
         List<Path> files = folder
                 ? walk(absolute, Integer.MAX_VALUE, file -> !FileFormats.isNoData(file))
                 : Files.exists(absolute) ? List.of(absolute) : glob(absolute);
-        if (files.stream()
-                        .map(Path::getParent)
-                        .distinct()
-                        .filter(parent -> FolderLocks.settle(parent, deadline))
-                        .count()
-                > 0) {
+        if (settle(files.stream().map(Path::getParent), deadline) || !identity.equals(identity(base))) {
             return find(path, real, deadline);
         }
         return files.stream()
                 .map(file -> DataFile.below(base, file, folder).at(real.apply(file)))
                 .toList();
+    }
+
+    /** Whether a change was half done in any of them. */
+    private static boolean settle(Stream<@Nullable Path> folders, Deadline deadline) {
+        return folders.distinct().anyMatch(folder -> folder != null && FolderLocks.settle(folder, deadline));
+    }
+
+    /** Partitioned output puts another folder in the place of one, which may happen while that is listed. */
+    private static String identity(Path base) {
+        try {
+            return !Locations.isRemote(base) && Files.isDirectory(base)
+                    ? FileVersion.of(base).identity()
+                    : "";
+        } catch (IOException gone) {
+            return "";
+        }
     }
 
     /** The longest start of a glob that exists, and so is no pattern. */

@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.parquet.Footer;
+import dev.ferry.consumer.api.internal.schema.Evidence;
 import dev.ferry.consumer.api.internal.schema.Meaning;
 import dev.ferry.consumer.api.internal.schema.Members;
 import dev.ferry.consumer.api.internal.schema.Sightings;
@@ -110,9 +111,10 @@ final class FileTable implements Table {
             TextTable texts = texts(opened, Schema.EMPTY);
             Members own = new Members();
             Members ofFolders = new Members();
+            PartitionTypes noted = new PartitionTypes();
             for (OpenFile file : opened) {
                 addColumns(file, texts, own);
-                addFolders(file, ofFolders);
+                addFolders(file, noted, ofFolders);
             }
             List<Members.Column> columns = new ArrayList<>(own.columns());
             Names names = new Names(columns.stream().map(Members.Column::name).toList());
@@ -153,11 +155,15 @@ final class FileTable implements Table {
         columns.endRecord();
     }
 
-    private static void addFolders(OpenFile file, Members columns) {
+    private static void addFolders(OpenFile file, PartitionTypes noted, Members columns) {
         Names own = new Names(file.names());
         file.file().folders().forEach((key, value) -> {
             if (own.find(key).isEmpty()) {
-                columns.next(key).values().add(Sightings.of(Objects.toString(value, ""), Spelling.PLAIN));
+                Evidence column = columns.next(key);
+                noted.of(file.file(), key)
+                        .ifPresentOrElse(
+                                type -> column.addStored(type, List.of()),
+                                () -> column.values().add(Sightings.of(Objects.toString(value, ""), Spelling.PLAIN)));
             }
         });
         columns.endRecord();

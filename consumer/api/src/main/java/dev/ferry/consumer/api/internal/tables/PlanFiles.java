@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.io.FolderLocks;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
@@ -24,6 +25,7 @@ public final class PlanFiles {
     static List<DataFile> find(Source.FileItem item, Access access) {
         Path path = path(item.uri(), access.data());
         access.checkRead(item.kind() == Source.PathKind.GLOB ? FileFinder.base(path) : path);
+        FolderLocks.settle(FileFinder.base(path), Deadline.NONE);
         boolean folder = Files.isDirectory(path);
         boolean there =
                 switch (item.kind()) {
@@ -75,7 +77,7 @@ public final class PlanFiles {
         return path;
     }
 
-    /** The real path of a file that the plan may write. A relative one starts in the first writable folder. */
+    /** The real path of a file or a folder that the plan may write. A relative one starts in the first writable folder. */
     public static Path target(String uri, Access access) {
         if (access.writable().isEmpty()) {
             throw FerryException.notAllowed("the plan writes " + uri + "; permit that with --allow-write DIR");
@@ -85,11 +87,7 @@ public final class PlanFiles {
             throw FerryException.notAllowed("the plan writes " + uri
                     + ", which leads outside the writable folders; permit its folder with --allow-write DIR");
         }
-        Path real = Access.real(path);
-        if (Files.exists(real) && !Files.isRegularFile(real)) {
-            throw FerryException.notAllowed("the plan writes " + uri + ", but " + real + " is not a file");
-        }
-        return real;
+        return Access.real(path);
     }
 
     private static Path path(String uri, @Nullable Path base) {

@@ -16,6 +16,15 @@ final class Tolerance {
 
     private Tolerance() {}
 
+    static boolean sameRow(@Nullable Object[] a, @Nullable Object[] b) {
+        for (int i = 0; i < a.length; i++) {
+            if (!same(a[i], b[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     static boolean same(@Nullable Object a, @Nullable Object b) {
         if (a instanceof Double x && b instanceof Double y) {
             return near(x, y, FP64);

@@ -3,6 +3,8 @@ package dev.ferry.consumer.api.internal.validate;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.internal.io.KeptRows;
+import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.spi.Parameters;
 import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.plans.FerryException;
@@ -17,24 +19,23 @@ import dev.ferry.plans.types.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan on two engines and compares the results, which it holds in memory. */
-public final class Validation {
-    private static final long MAX_VALUES = 20_000_000;
-    private static final int EXAMPLES = 5;
-
+/** Runs a plan on two engines and compares the results. Large ones wait on disk, the first engine's until this is closed. */
+public final class Validation implements AutoCloseable {
     private final Session first;
     private final Session second;
     private final List<Result> results = new ArrayList<>();
+    private final List<KeptRows> kept = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
 
     private Validation(Session first, Session second) {
@@ -53,8 +54,9 @@ public final class Validation {
         Validation validation = new Validation(first, second);
         try {
             bound.roots().forEach(root -> validation.verdicts.add(DeepStack.call(() -> validation.compare(root))));
-        } catch (FerryException e) {
-            throw bound.locate(e);
+        } catch (RuntimeException e) {
+            validation.close();
+            throw e instanceof FerryException failure ? bound.locate(failure) : e;
         }
         return validation;
     }
@@ -69,24 +71,37 @@ public final class Validation {
         return List.copyOf(verdicts);
     }
 
+    @Override
+    public void close() {
+        results.forEach(Result::close);
+        kept.forEach(KeptRows::close);
+    }
+
     private Verdict compare(Root root) {
-        List<List<@Nullable Object>> ours = rows(first, root.input());
-        results.add(first.held(root.schema(), ours));
-        List<List<@Nullable Object>> theirs = secondRows(root.input());
-        List<String> mistyped = Stream.concat(
-                        mistyped(first, ours, root.schema()), mistyped(second, theirs, root.schema()))
-                .toList();
-        if (!mistyped.isEmpty()) {
-            return new Verdict(Verdict.Outcome.DIFFER, engines() + " do not both give the plan's types", mistyped);
+        Map<String, String> mistyped = new LinkedHashMap<>();
+        KeptRows ours = rows(first, root.input(), typeCheck(first, root.schema(), mistyped));
+        kept.add(ours);
+        results.add(first.held(root.schema(), ours.count(), ours::open));
+        try (KeptRows theirs = secondRows(root.input(), typeCheck(second, root.schema(), mistyped))) {
+            return mistyped.isEmpty()
+                    ? compare(root, ours, theirs)
+                    : new Verdict(
+                            Verdict.Outcome.DIFFER,
+                            engines() + " do not both give the plan's types",
+                            List.copyOf(mistyped.values()));
         }
-        Verdict agree = new Verdict(Verdict.Outcome.AGREE, engines() + " agree on " + count(ours.size()), List.of());
-        if (Tolerance.same(ours, theirs)) {
+    }
+
+    private Verdict compare(Root root, KeptRows ours, KeptRows theirs) {
+        Verdict agree = new Verdict(Verdict.Outcome.AGREE, engines() + " agree on " + count(ours.count()), List.of());
+        List<String> outOfStep = outOfStep(ours, theirs, root.schema());
+        if (ours.count() == theirs.count() && outOfStep.isEmpty()) {
             return agree;
         }
-        Unmatched unmatched = Unmatched.of(ours, theirs, root.schema());
+        Unmatched unmatched = new Unmatched(ours, theirs, root.schema());
         Optional<Rel> keys = Ordering.of(root.input()).map(Ordering::keys);
-        boolean sameKeys = keys.map(sorted -> Tolerance.same(rows(first, sorted), secondRows(sorted)))
-                .orElse(ours.size() == theirs.size());
+        boolean sameKeys =
+                ours.count() == theirs.count() && keys.map(this::areInStep).orElse(true);
         if (unmatched.isEmpty() && sameKeys) {
             return keys.isEmpty()
                     ? agree
@@ -101,22 +116,54 @@ public final class Validation {
                     List.of());
         }
         return unmatched.isEmpty()
-                ? misordered(ours, theirs, root.schema())
-                : different(unmatched, ours.size(), theirs.size(), root.schema());
+                ? new Verdict(
+                        Verdict.Outcome.DIFFER,
+                        engines() + " give the same " + count(ours.count()) + " in different orders",
+                        outOfStep)
+                : different(unmatched, ours.count(), theirs.count(), root.schema());
+    }
+
+    private boolean areInStep(Rel relation) {
+        try (KeptRows ours = rows(first, relation, row -> {});
+                KeptRows theirs = secondRows(relation, row -> {})) {
+            return ours.count() == theirs.count()
+                    && outOfStep(ours, theirs, relation.schema()).isEmpty();
+        }
+    }
+
+    /** A line for each of the first places at which both have a row, and not the same. */
+    private List<String> outOfStep(KeptRows ours, KeptRows theirs, Schema schema) {
+        List<String> examples = new ArrayList<>();
+        try (Cursor left = ours.open();
+                Cursor right = theirs.open()) {
+            long both = Math.min(ours.count(), theirs.count());
+            for (long number = 1; number <= both && examples.size() < Unmatched.EXAMPLES; number++) {
+                var our = Objects.requireNonNull(left.next());
+                var their = Objects.requireNonNull(right.next());
+                if (!Tolerance.sameRow(our, their)) {
+                    examples.add("row " + number + ": " + first.engine() + " " + text(our, schema) + ", "
+                            + second.engine() + " " + text(their, schema));
+                }
+            }
+        }
+        return examples;
     }
 
     /** Equal values are not enough: each must have its column's class, scale, length and digits of a second. */
-    private static Stream<String> mistyped(Session session, List<List<@Nullable Object>> rows, Schema schema) {
-        return IntStream.range(0, schema.size()).boxed().flatMap(column -> {
-            Type type = nullable(schema.type(column));
-            return rows.stream()
-                    .map(row -> row.get(column))
-                    .filter(value -> !Values.fits(value, type))
-                    .limit(1)
-                    .map(value -> "on " + session.engine() + ", column " + schema.name(column) + " is " + type.label()
-                            + " but has the "
-                            + Objects.requireNonNull(value).getClass().getSimpleName() + " " + value);
-        });
+    private static Consumer<@Nullable Object[]> typeCheck(Session session, Schema schema, Map<String, String> faults) {
+        List<Type> types = schema.types().stream().map(Validation::nullable).toList();
+        return row -> {
+            for (int i = 0; i < row.length; i++) {
+                Object value = row[i];
+                if (value != null && !Values.fits(value, types.get(i))) {
+                    faults.putIfAbsent(
+                            session.engine() + i,
+                            "on " + session.engine() + ", column " + schema.name(i) + " is "
+                                    + types.get(i).label() + " but has the "
+                                    + value.getClass().getSimpleName() + " " + value);
+                }
+            }
+        };
     }
 
     private static Type nullable(Type type) {
@@ -135,38 +182,25 @@ public final class Validation {
         if (!sameKeys && outermost instanceof Rel.Fetch) {
             noExcuse.add(outermost);
         }
-        OpenChoices choices = new OpenChoices(relation -> rows(first, relation));
+        OpenChoices choices = new OpenChoices(relation -> {
+            try (Result few = first.run(Plan.of(relation))) {
+                return few.toList().stream().map(Row::values).toList();
+            }
+        });
         return Walk.relations(List.of(top)).stream()
                 .filter(relation -> !noExcuse.contains(relation))
                 .flatMap(relation -> choices.in(relation).stream())
                 .findFirst();
     }
 
-    private Verdict misordered(List<List<@Nullable Object>> ours, List<List<@Nullable Object>> theirs, Schema schema) {
-        List<String> examples = IntStream.range(0, ours.size())
-                .filter(i -> !Tolerance.same(ours.get(i), theirs.get(i)))
-                .limit(EXAMPLES)
-                .mapToObj(i -> "row " + (i + 1) + ": " + first.engine() + " " + text(ours.get(i), schema) + ", "
-                        + second.engine() + " " + text(theirs.get(i), schema))
-                .toList();
-        return new Verdict(
-                Verdict.Outcome.DIFFER,
-                engines() + " give the same " + count(ours.size()) + " in different orders",
-                examples);
-    }
-
-    private Verdict different(Unmatched unmatched, int ours, int theirs, Schema schema) {
+    private Verdict different(Unmatched unmatched, long ours, long theirs, Schema schema) {
         List<String> examples = new ArrayList<>();
-        unmatched.first().stream()
-                .limit(EXAMPLES)
-                .forEach(row -> examples.add("only on " + first.engine() + ": " + text(row, schema)));
-        unmatched.second().stream()
-                .limit(EXAMPLES)
-                .forEach(row -> examples.add("only on " + second.engine() + ": " + text(row, schema)));
+        unmatched.first.examples.forEach(row -> examples.add("only on " + first.engine() + ": " + text(row, schema)));
+        unmatched.second.examples.forEach(row -> examples.add("only on " + second.engine() + ": " + text(row, schema)));
         return new Verdict(
                 Verdict.Outcome.DIFFER,
-                unmatched.first().size() + " of " + first.engine() + "'s " + count(ours) + " and "
-                        + unmatched.second().size() + " of " + second.engine() + "'s " + count(theirs)
+                unmatched.first.count + " of " + first.engine() + "'s " + count(ours) + " and "
+                        + unmatched.second.count + " of " + second.engine() + "'s " + count(theirs)
                         + " are not in the other's result",
                 examples);
     }
@@ -175,22 +209,22 @@ public final class Validation {
         return first.engine() + " and " + second.engine();
     }
 
-    private static String count(int rows) {
+    private static String count(long rows) {
         return rows + (rows == 1 ? " row" : " rows");
     }
 
-    private static String text(List<@Nullable Object> row, Schema schema) {
-        return IntStream.range(0, row.size())
+    private static String text(@Nullable Object[] row, Schema schema) {
+        return IntStream.range(0, row.length)
                 .mapToObj(i -> {
-                    Object value = row.get(i);
+                    Object value = row[i];
                     return schema.name(i) + "=" + (value == null ? "NULL" : ValueText.of(value, schema.type(i)));
                 })
                 .collect(Collectors.joining(", ", "{", "}"));
     }
 
-    private List<List<@Nullable Object>> secondRows(Rel relation) {
+    private KeptRows secondRows(Rel relation, Consumer<@Nullable Object[]> check) {
         try {
-            return rows(second, relation);
+            return rows(second, relation, check);
         } catch (FerryException e) {
             FerryException named =
                     new FerryException(e.kind(), "validating on " + second.engine() + ": " + e.reason(), e);
@@ -199,18 +233,12 @@ public final class Validation {
         }
     }
 
-    private static List<List<@Nullable Object>> rows(Session session, Rel relation) {
-        long most = MAX_VALUES / Math.max(1, relation.schema().size());
-        List<List<@Nullable Object>> rows = new ArrayList<>();
+    private static KeptRows rows(Session session, Rel relation, Consumer<@Nullable Object[]> check) {
         try (Result result = session.run(Plan.of(relation))) {
-            for (Row row : result) {
-                if (rows.size() == most) {
-                    throw FerryException.unsupported("the result has more than the " + MAX_VALUES
-                            + " values that validation holds in memory; validate on less data");
-                }
-                rows.add(row.values());
-            }
+            return new KeptRows(result.unwrap().rows().map(row -> {
+                check.accept(row);
+                return row;
+            })::next);
         }
-        return rows;
     }
 }
