@@ -62,12 +62,9 @@ prune() {
 # Unpacks DuckDB's library, and archives the classes that a typical run loads.
 make_start() {
     mkdir "$start" && printf '%s\n' "$java" >"$start/origin" &&
-        ln -s "$lib"/*.jar "$start/" &&
-        # Java would follow a link to this one, and take the others from where it leads.
-        rm "$start/ferry.jar" && cp "$lib/ferry.jar" "$start/" &&
-        "$java" "@$root/bin/jvm.options" -cp "$start/ferry.jar" dev.ferry.cli.launcher.UnpackDuckDb "$start" &&
-        "$java" "@$root/bin/jvm.options" "-XX:DumpLoadedClassList=$start/classes.txt" -jar "$start/ferry.jar" \
-            run "$root/plans/examples/topfilms/topfilms.proto" &&
+        "$java" "@$root/bin/jvm.options" -cp "$lib/ferry.jar" dev.ferry.cli.MakeStart "$lib" "$start" &&
+        "$java" "@$root/bin/jvm.options" "-XX:DumpLoadedClassList=$start/classes.txt" \
+            "-Dferry.options=$start/options.txt" -jar "$start/ferry.jar" run "$root/plans/examples/topfilms/topfilms.proto" &&
         "$java" "@$root/bin/jvm.options" -Xshare:dump "-XX:SharedClassListFile=$start/classes.txt" \
             "-XX:SharedArchiveFile=$start/next.jsa" -cp "$start/ferry.jar" &&
         mv -f "$start/next.jsa" "$start/classes.jsa"

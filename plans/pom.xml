@@ -43,7 +43,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- Parsing the catalog's YAML takes most of a second, so it is done here and never at run time. -->
+        <!-- Parsing the catalog's YAML and protobuf's descriptors is slow, so it is done here and not at run time. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
@@ -55,6 +55,19 @@
             </goals>
             <configuration>
               <mainClass>dev.ferry.plans.catalog.CatalogDigester</mainClass>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>digest-messages</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.ferry.plans.internal.wire.WireDigester</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
               </arguments>

@@ -5,6 +5,7 @@ import dev.ferry.cli.inspect.CheckCommand;
 import dev.ferry.cli.inspect.ExplainCommand;
 import dev.ferry.cli.inspect.ToSqlCommand;
 import dev.ferry.cli.launcher.JavaCommand;
+import dev.ferry.cli.launcher.QuickParser;
 import dev.ferry.cli.run.BenchCommand;
 import dev.ferry.cli.run.RunCommand;
 import dev.ferry.cli.run.SqlCommand;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -59,7 +61,28 @@ public final class Ferry {
     private Ferry() {}
 
     public static void main(String[] args) {
-        System.exit(run(Console.system(), args));
+        Console console = Console.system();
+        Callable<Integer> command = parseQuickly(QuickParser.ofLauncher(), console, args);
+        System.exit(command == null ? run(console, args) : console.attempt("ferry", () -> call(command)));
+    }
+
+    /** The command with its options set, or null if it takes picocli to read them. */
+    static @Nullable Callable<Integer> parseQuickly(QuickParser parser, Console console, String... args) {
+        for (Subcommand subcommand : SUBCOMMANDS) {
+            if (args.length > 0 && subcommand.name().equals(args[0])) {
+                Callable<Integer> command = subcommand.command().apply(console);
+                return parser.fill(command, args) ? command : null;
+            }
+        }
+        return null;
+    }
+
+    private static int call(Callable<Integer> command) {
+        try {
+            return command.call();
+        } catch (Exception e) {
+            throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+        }
     }
 
     /** Gives the exit code. */
@@ -101,11 +124,7 @@ public final class Ferry {
             throw FerryException.usage("give a command ("
                     + Columns.list(SUBCOMMANDS.stream().map(Subcommand::name).toList()) + "); see ferry --help");
         }
-        try {
-            return new CommandLine.RunLast().execute(parsed);
-        } catch (CommandLine.ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        return call(parsed.subcommand().commandSpec().commandLine().getCommand());
     }
 
     private static int usage(Console console, ParameterException error) {

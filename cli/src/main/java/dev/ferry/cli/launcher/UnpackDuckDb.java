@@ -15,15 +15,14 @@ import java.util.zip.ZipOutputStream;
  * Replaces a link to DuckDB's jar with a jar that has no native library, and this platform's library beside it. The
  * driver finds it there, and would otherwise unpack it on every run.
  */
-public final class UnpackDuckDb {
+final class UnpackDuckDb {
     private static final String LIBRARY = "libduckdb_java.so_";
 
     private UnpackDuckDb() {}
 
-    /** Takes the folder that holds the link. */
-    public static void main(String[] args) throws IOException {
+    static void in(Path folder) throws IOException {
         Path link;
-        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of(args[0]), "duckdb_jdbc*.jar")) {
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder, "duckdb_jdbc*.jar")) {
             link = jars.iterator().next();
         }
         Path original = Files.readSymbolicLink(link);

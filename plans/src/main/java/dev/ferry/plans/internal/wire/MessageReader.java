@@ -1,7 +1,6 @@
 package dev.ferry.plans.internal.wire;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import dev.ferry.plans.FerryException;
@@ -193,16 +192,17 @@ public final class MessageReader {
 
     /** The name of an enum's value, without the prefix that all its values have. */
     public String enumName(String name, String prefix) {
-        EnumValueDescriptor value = (EnumValueDescriptor) get(name);
-        if (!value.getName().startsWith(prefix)) {
+        int number = integer(name);
+        String constant = field(name).constant(number);
+        if (constant.isEmpty() || !constant.startsWith(prefix)) {
             throw FerryException.unsupported(
-                            "'" + name + "' has the value " + value.getNumber() + ", which spec 0.108 does not define")
+                            "'" + name + "' has the value " + number + ", which spec 0.108 does not define")
                     .at(place.toString());
         }
-        return value.getName().substring(prefix.length());
+        return constant.substring(prefix.length());
     }
 
-    /** The value of a field that holds no message, of the class that protobuf gives it. */
+    /** The value of a field that holds no message, of the class that protobuf gives it. An enum is its number. */
     public Object get(String name) {
         Field field = field(name);
         read |= field.bit;
@@ -216,7 +216,7 @@ public final class MessageReader {
 
     /** The number that an older spec kept where this one keeps a message. */
     public @Nullable Long oldNumber(String name) {
-        int number = field(name).descriptor.getNumber();
+        int number = field(name).number;
         UnknownFieldSet unknown = message.unknownFields();
         if (!unknown.hasField(number)
                 || unknown.getField(number).getVarintList().size() != 1) {
@@ -277,7 +277,7 @@ public final class MessageReader {
                         : "number " + entry.getKey();
                 return FerryException.unsupported(
                                 "the field " + which + " of "
-                                        + message.type.descriptor.getName()
+                                        + message.type.descriptor().getName()
                                         + " is in no spec from 0.20 to 0.108, and may bear on the result; have the producer write one of those versions")
                         .at(place.toString());
             }

@@ -1,31 +1,42 @@
 package dev.ferry.plans.internal.wire;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.WireFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A message's descriptor, arranged so that a field is found quickly by its name or its tag. */
+/**
+ * A message's fields, arranged so that one is found quickly by its name or its tag. They come from a line of {@link
+ * WireDigester}, so that reading a binary plan needs none of protobuf's descriptors.
+ */
 final class MessageType {
-    private static final Map<Descriptor, MessageType> KNOWN = new ConcurrentHashMap<>();
+    static final String DIGEST = "dev/ferry/plans/internal/wire/messages.tsv";
+
+    private static final String LINES = "\n" + readDigest();
+    private static final Map<String, MessageType> KNOWN = new ConcurrentHashMap<>();
 
     /** Protobuf's own tags take a byte or two up to here, and nearly all of the spec's fields lie below it. */
     private static final int DENSE_NUMBERS = 64;
 
-    final Descriptor descriptor;
+    final String fullName;
+    private final Supplier<Descriptor> descriptor;
     private final Field[] fields;
     private final @Nullable Field[] byNumber = new Field[DENSE_NUMBERS];
     private final Map<String, Field> byName = new HashMap<>();
     private final Map<String, Long> oneofs = new HashMap<>();
 
-    static final class Field {
-        final FieldDescriptor descriptor;
+    final class Field {
         final String name;
+        final int number;
         final WireFormat.FieldType type;
         final boolean repeated;
         final boolean hasPresence;
@@ -35,20 +46,25 @@ final class MessageType {
         /** Sets of fields are masks, by position in the message. The widest message has 33 fields. */
         final long bit;
 
-        /** The other fields of its oneof. */
-        final long rivals;
-
+        private final String oneof;
+        private final String content;
         private @Nullable MessageType messageType;
 
-        private Field(FieldDescriptor descriptor) {
-            this.descriptor = descriptor;
-            name = descriptor.getName();
-            type = descriptor.getLiteType();
-            repeated = descriptor.isRepeated();
-            hasPresence = descriptor.hasPresence();
+        private Field(int index, String[] parts) {
+            name = parts[0];
+            number = Integer.parseInt(parts[1]);
+            type = WireFormat.FieldType.valueOf(parts[2]);
+            repeated = Boolean.parseBoolean(parts[3]);
+            hasPresence = Boolean.parseBoolean(parts[4]);
+            oneof = parts[5];
+            content = parts[6];
             detaches = name.startsWith("detached_");
-            bit = 1L << descriptor.getIndex();
-            rivals = descriptor.getContainingOneof() == null ? 0 : mask(descriptor.getContainingOneof()) & ~bit;
+            bit = 1L << index;
+        }
+
+        /** The other fields of its oneof. */
+        long rivals() {
+            return oneof.isEmpty() ? 0 : oneof(oneof) & ~bit;
         }
 
         boolean isMessage() {
@@ -61,35 +77,87 @@ final class MessageType {
                     && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED;
         }
 
+        /** That of a field that holds no message. An enum's value is its number. */
+        Object defaultValue() {
+            return switch (type.getJavaType()) {
+                case INT, ENUM -> 0;
+                case LONG -> 0L;
+                case FLOAT -> 0f;
+                case DOUBLE -> 0d;
+                case BOOLEAN -> false;
+                case STRING -> "";
+                case BYTE_STRING -> ByteString.EMPTY;
+                case MESSAGE -> throw new IllegalArgumentException(name);
+            };
+        }
+
+        /** The first name that the field's enum has for a number, or the empty string. */
+        String constant(int value) {
+            String key = "," + value + "=";
+            int at = content.indexOf(key);
+            return at < 0 ? "" : content.substring(at + key.length(), content.indexOf(',', at + 1));
+        }
+
         /** Found late, since messages hold one another. */
         MessageType messageType() {
             MessageType known = messageType;
             if (known == null) {
-                known = of(descriptor.getMessageType());
+                known = of(content, () -> descriptor().findFieldByNumber(number).getMessageType());
                 messageType = known;
             }
             return known;
         }
     }
 
-    private MessageType(Descriptor descriptor) {
+    private MessageType(String line, Supplier<Descriptor> descriptor) {
         this.descriptor = descriptor;
-        fields = new Field[descriptor.getFields().size()];
-        for (FieldDescriptor declared : descriptor.getFields()) {
-            Field field = new Field(declared);
-            fields[declared.getIndex()] = field;
-            byName.put(declared.getName(), field);
-            if (declared.getNumber() < DENSE_NUMBERS) {
-                byNumber[declared.getNumber()] = field;
+        @SuppressWarnings("StringSplitter") // A message without fields ends in a tab.
+        String[] parts = line.split("\t");
+        fullName = parts[0];
+        fields = new Field[parts.length - 1];
+        for (int i = 0; i < fields.length; i++) {
+            Field field = new Field(i, parts[i + 1].split(" ", -1));
+            fields[i] = field;
+            byName.put(field.name, field);
+            if (field.number < DENSE_NUMBERS) {
+                byNumber[field.number] = field;
             }
-        }
-        for (OneofDescriptor oneof : descriptor.getOneofs()) {
-            oneofs.put(oneof.getName(), mask(oneof));
+            oneofs.put(field.oneof, oneofs.getOrDefault(field.oneof, 0L) | field.bit);
         }
     }
 
+    static MessageType plan() {
+        return of("substrait.Plan", WireSchema::plan);
+    }
+
+    static MessageType expressions() {
+        return of("substrait.ExtendedExpression", WireSchema::expressions);
+    }
+
     static MessageType of(Descriptor descriptor) {
-        return KNOWN.computeIfAbsent(descriptor, MessageType::new);
+        return of(descriptor.getFullName(), () -> descriptor);
+    }
+
+    private static MessageType of(String fullName, Supplier<Descriptor> descriptor) {
+        return KNOWN.computeIfAbsent(fullName, absent -> {
+            int start = LINES.indexOf("\n" + fullName + "\t") + 1;
+            return new MessageType(
+                    start > 0 ? LINES.substring(start, LINES.indexOf('\n', start)) : WireDigester.line(descriptor.get()),
+                    descriptor);
+        });
+    }
+
+    /** It only saves time: a message that it lacks, as it does Ferry's own, is taken from its descriptor. */
+    private static String readDigest() {
+        try (InputStream in = MessageType.class.getResourceAsStream("/" + DIGEST)) {
+            return in == null ? "" : new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Descriptor descriptor() {
+        return descriptor.get();
     }
 
     boolean defines(String name) {
@@ -113,23 +181,18 @@ final class MessageType {
     @Nullable
     Field ofTag(int tag) {
         int number = WireFormat.getTagFieldNumber(tag);
-        Field field;
-        if (number < DENSE_NUMBERS) {
-            field = byNumber[number];
-        } else {
-            FieldDescriptor declared = descriptor.findFieldByNumber(number);
-            field = declared == null ? null : fields[declared.getIndex()];
-        }
+        Field field = number < DENSE_NUMBERS ? byNumber[number] : sparse(number);
         return field != null && (field.type.getWireType() == WireFormat.getTagWireType(tag) || field.isPacked(tag))
                 ? field
                 : null;
     }
 
-    private static long mask(OneofDescriptor oneof) {
-        long mask = 0;
-        for (FieldDescriptor member : oneof.getFields()) {
-            mask |= 1L << member.getIndex();
+    private @Nullable Field sparse(int number) {
+        for (Field field : fields) {
+            if (field.number == number) {
+                return field;
+            }
         }
-        return mask;
+        return null;
     }
 }

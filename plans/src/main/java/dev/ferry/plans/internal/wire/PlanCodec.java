@@ -1,6 +1,5 @@
 package dev.ferry.plans.internal.wire;
 
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Message;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
@@ -62,7 +61,7 @@ public final class PlanCodec {
         PlanSize.checkBytes(bytes.length);
         byte[] json = JsonText.of(bytes);
         Message parsed = json == null ? null : JsonPlanParser.parse(json, keepsOldNames);
-        Checked file = parsed == null ? binary(bytes) : checked(parsed.getDescriptorForType(), parsed.toByteArray());
+        Checked file = parsed == null ? binary(bytes) : checked(MessageType.of(parsed.getDescriptorForType()), parsed.toByteArray());
         MessageReader top = file.top();
         if (!top.has(isExpressions(top) ? "referred_expr" : "relations")) {
             throw FerryException.invalid(
@@ -77,7 +76,7 @@ public final class PlanCodec {
     private static Checked binary(byte[] bytes) {
         Checked plan;
         try {
-            plan = checked(WireSchema.plan(), bytes);
+            plan = checked(MessageType.plan(), bytes);
         } catch (FerryException noPlan) {
             return asExpressions(bytes)
                     .filter(file -> file.top().has("base_schema") || namesOutputs(file.top()))
@@ -93,7 +92,7 @@ public final class PlanCodec {
 
     private static Optional<Checked> asExpressions(byte[] bytes) {
         try {
-            return Optional.of(checked(WireSchema.expressions(), bytes));
+            return Optional.of(checked(MessageType.expressions(), bytes));
         } catch (FerryException isNone) {
             return Optional.empty();
         }
@@ -107,9 +106,8 @@ public final class PlanCodec {
         return FerryException.unsupported("the plan is nested deeper than the limit of " + MAX_NESTING + " messages");
     }
 
-    private static Checked checked(Descriptor descriptor, byte[] bytes) {
+    private static Checked checked(MessageType type, byte[] bytes) {
         try {
-            MessageType type = MessageType.of(descriptor);
             return new Checked(type, bytes, WireCheck.check(type, bytes, MAX_NESTING));
         } catch (IOException e) {
             String detail = String.valueOf(e.getMessage());

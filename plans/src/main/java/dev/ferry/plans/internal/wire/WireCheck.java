@@ -57,7 +57,7 @@ final class WireCheck {
                 input.popLimit(outer);
             } else if (field.type == WireFormat.FieldType.BYTES) {
                 input.skipField(tag);
-                size.addOpaque(input.getTotalBytesRead() - start, FerryMessages.isAny(type.descriptor));
+                size.addOpaque(input.getTotalBytesRead() - start, type.fullName.equals("google.protobuf.Any"));
             } else if (field.type == WireFormat.FieldType.STRING) {
 
                 int length = input.readRawVarint32();

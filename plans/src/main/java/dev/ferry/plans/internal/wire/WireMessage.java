@@ -1,7 +1,6 @@
 package dev.ferry.plans.internal.wire;
 
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
@@ -82,7 +81,7 @@ final class WireMessage {
     Object get(Field field) {
         return (set & field.bit) != 0
                 ? values[position(field)]
-                : field.repeated ? List.of() : field.descriptor.getDefaultValue();
+                : field.repeated ? List.of() : field.defaultValue();
     }
 
     /** Keeps something else in place of the value of a field that is set. */
@@ -99,7 +98,7 @@ final class WireMessage {
     }
 
     Message toMessage() {
-        DynamicMessage.Builder builder = DynamicMessage.newBuilder(type.descriptor);
+        DynamicMessage.Builder builder = DynamicMessage.newBuilder(type.descriptor());
         try {
             for (Span part : span.parts()) {
                 CodedInputStream input = part.input();
@@ -125,7 +124,7 @@ final class WireMessage {
             case BOOL -> input.readBool();
             case STRING -> input.readStringRequireUtf8();
             case BYTES -> input.readBytes();
-            case ENUM -> field.descriptor.getEnumType().findValueByNumberCreatingIfUnknown(input.readEnum());
+            case ENUM -> input.readEnum();
             case MESSAGE, GROUP -> throw new IllegalArgumentException(field.name);
         };
     }
@@ -161,20 +160,15 @@ final class WireMessage {
                 put(field, new ArrayList<>(4));
             }
             ((List<Object>) get(field)).add(value);
-        } else if (!field.hasPresence && isDefault(field, value)) {
+        } else if (!field.hasPresence && value.equals(field.defaultValue())) {
             clear(field);
         } else {
-            if ((set & field.rivals) != 0) {
-                clear(type.first(set & field.rivals));
+            long rival = set == 0 ? 0 : set & field.rivals();
+            if (rival != 0) {
+                clear(type.first(rival));
             }
             put(field, value);
         }
-    }
-
-    private static boolean isDefault(Field field, Object value) {
-        return value instanceof EnumValueDescriptor constant
-                ? constant.getNumber() == 0
-                : value.equals(field.descriptor.getDefaultValue());
     }
 
     private void put(Field field, Object value) {

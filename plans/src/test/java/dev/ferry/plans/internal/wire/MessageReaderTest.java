@@ -3,6 +3,7 @@ package dev.ferry.plans.internal.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -68,7 +69,12 @@ class MessageReaderTest {
             boolean set = field.isRepeated() ? expected.getRepeatedFieldCount(field) > 0 : expected.hasField(field);
             assertThat(node.has(field.getName())).isEqualTo(set);
             Object value = expected.getField(field);
-            if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE) {
+            if (value instanceof EnumValueDescriptor constant) {
+                assertThat(node.get(field.getName())).isEqualTo(constant.getNumber());
+                if (constant.getIndex() >= 0) {
+                    assertThat(node.enumName(field.getName(), "")).isEqualTo(constant.getName());
+                }
+            } else if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE) {
                 assertThat(node.get(field.getName())).isEqualTo(value);
             } else if (set) {
                 List<?> messages = value instanceof List<?> items ? items : List.of(value);
