@@ -12,23 +12,30 @@ import java.time.Instant;
 public record FileVersion(String location, long size, Instant modified, String identity) implements Serializable {
     public static FileVersion of(Path file) throws IOException {
         BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-        return new FileVersion(
-                file.toString(), now.size(), now.lastModifiedTime().toInstant(), String.valueOf(now.fileKey()));
+        // An object's key tells its bytes, and a store gives its time with more digits in one answer than in another.
+        Instant modified = Locations.isRemote(file) ? Instant.EPOCH : now.lastModifiedTime().toInstant();
+        return new FileVersion(file.toString(), now.size(), modified, String.valueOf(now.fileKey()));
     }
 
+    /** Reading an object through it fails if that has changed. */
     public Path path() {
-        return Locations.path(location);
+        Path path = Locations.path(location);
+        return path instanceof RemotePath object ? object.fixedTo(size, identity) : path;
     }
 
     /** Throws {@code query failed} if the file has been written, replaced or deleted since. */
     public void checkUnchanged() {
         try {
-            if (equals(of(path()))) {
+            if (equals(of(Locations.path(location)))) {
                 return;
             }
         } catch (IOException gone) {
             // That is a change too.
         }
-        throw FerryException.queryFailed(location + " was changed while the query read it; run the query again");
+        throw changed();
+    }
+
+    public FerryException changed() {
+        return FerryException.queryFailed(location + " was changed while the query read it; run the query again");
     }
 }

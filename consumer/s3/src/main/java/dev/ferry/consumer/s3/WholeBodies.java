@@ -1,0 +1,37 @@
+package dev.ferry.consumer.s3;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import org.apache.commons.io.input.ProxyInputStream;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.http.SdkHttpMethod;
+
+/** Fails a body that is shorter than it says. The JDK's client ends it quietly, which could pass for an empty listing. */
+final class WholeBodies implements ExecutionInterceptor {
+    static IOException cutShort() {
+        return new EOFException("the answer was cut short");
+    }
+
+    @Override
+    public Optional<InputStream> modifyHttpResponseContent(Context.ModifyHttpResponse call, ExecutionAttributes unused) {
+        Optional<String> length = call.httpResponse().firstMatchingHeader("Content-Length");
+        if (length.isEmpty() || call.httpRequest().method() == SdkHttpMethod.HEAD) {
+            return call.responseBody();
+        }
+        return call.responseBody().map(body -> new ProxyInputStream(body) {
+            private long left = Long.parseLong(length.get());
+
+            @Override
+            protected void afterRead(int bytes) throws IOException {
+                if (bytes < 0 && left > 0) {
+                    throw cutShort();
+                }
+                left -= Math.max(0, bytes);
+            }
+        });
+    }
+}
