@@ -43,6 +43,7 @@ public final class Benchmark implements Callable<Integer> {
         LIMITS,
         REWRITING,
         RESHAPING,
+        JDBC,
         DATAFUSION
     }
 
@@ -131,6 +132,7 @@ public final class Benchmark implements Callable<Integer> {
                 case LIMITS -> LimitsSection.run();
                 case REWRITING -> RewritingSection.run(repeats);
                 case RESHAPING -> ReshapingSection.run(reshapedRows, repeats);
+                case JDBC -> JdbcSection.run();
                 case DATAFUSION -> DataFusionRace.run(only, tpchData(), repeats);
                 case COLD_START -> ColdStartSection.run(repeats);
                 case SERVING -> ServingSection.run(repeats);
