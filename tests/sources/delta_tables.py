@@ -98,6 +98,7 @@ def others() -> None:
     DeltaTable.create(FOLDER / "empty", pa.schema([("id", pa.int64())]))
     keep("empty")
     write_deltalake(FOLDER / "void", pa.table({"id": [1], "nothing": pa.nulls(1)}))
+    keep("void", pa.table({"id": [1], "nothing": pa.nulls(1)}))
 
 
 changed()

@@ -8,6 +8,8 @@ import org.apache.spark.sql.SparkSession;
  * table, and save its rows as plain Parquet in {@code expected/NAME@VERSION}.
  */
 public final class WriteTables {
+    private static final String TIMESTAMPS = "spark.sql.parquet.outputTimestampType";
+
     public static void main(String[] arguments) throws IOException {
         String folder = arguments[1];
         SparkSession spark = SparkSession.builder()
@@ -30,7 +32,10 @@ public final class WriteTables {
                 String name = statement.substring("KEEP ".length());
                 String table = "delta.`" + folder + "/" + name + "`";
                 long version = spark.sql("DESCRIBE HISTORY " + table + " LIMIT 1").first().getLong(0);
+                // The default, which the tables keep, does not say that its values are instants.
+                spark.conf().set(TIMESTAMPS, "TIMESTAMP_MICROS");
                 spark.table(table).coalesce(1).write().parquet(folder + "/expected/" + name + "@" + version);
+                spark.conf().unset(TIMESTAMPS);
             } else {
                 spark.sql(statement);
             }

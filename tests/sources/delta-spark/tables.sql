@@ -102,7 +102,7 @@ KEEP partitions;
 
 -- A file for each p, whose statistics are cut short or say nothing of NaN.
 CREATE TABLE #statistics (id INT, p INT, d DOUBLE, s STRING, at TIMESTAMP, wall TIMESTAMP_NTZ, n DECIMAL(38, 18),
-    day DATE, c CHAR(3))
+    day DATE, c VARCHAR(3))
   USING delta PARTITIONED BY (p);
 INSERT INTO #statistics VALUES
   (1, 1, 1, repeat('a', 40), TIMESTAMP '2020-01-01 00:00:00.000999Z', TIMESTAMP_NTZ '2020-01-01 00:00:00.000999',

@@ -22,7 +22,7 @@ public final class Runs {
 
     private Runs() {}
 
-    static List<String> engines() {
+    public static List<String> engines() {
         return List.of(System.getProperty("engines", "duckdb,calcite").split(",", -1));
     }
 

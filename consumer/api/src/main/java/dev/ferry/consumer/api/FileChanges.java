@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.internal.parquet.Footer;
 import dev.ferry.consumer.api.internal.tables.DataFile;
+import dev.ferry.consumer.api.internal.tables.LakeFolders;
 import dev.ferry.consumer.api.internal.tables.Place;
 import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.FileVersion;
@@ -157,6 +158,9 @@ final class FileChanges implements AutoCloseable {
         if (existing instanceof Place.Given) {
             throw FerryException.notAllowed("the plan changes table " + name + ", which is the caller's own rows");
         }
+        if (existing instanceof Place.InFiles files) {
+            LakeFolders.refuseWriting(files.location());
+        }
         if (access.writable().isEmpty()) {
             throw FerryException.notAllowed("the plan changes table " + name + "; permit that with --allow-write DIR");
         }
@@ -178,6 +182,7 @@ final class FileChanges implements AutoCloseable {
                     + ", and only a table in one Parquet file or in a database can be changed");
         }
         if (existing == null) {
+            LakeFolders.refuseWriting(location);
             created.put(name, Access.real(location));
         }
         return Access.real(location);

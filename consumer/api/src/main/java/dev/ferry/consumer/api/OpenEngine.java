@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.tables.LakeFolders;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Query;
@@ -79,6 +80,7 @@ final class OpenEngine {
     }
 
     void checkIsNoInput(Path output) {
+        LakeFolders.refuseWriting(output);
         Path real = Access.real(output);
         if (Files.exists(real) && (inputFiles.contains(real) || givenFiles.get().contains(real))) {
             throw FerryException.notAllowed(output + " is an input, and is never replaced; choose another output");

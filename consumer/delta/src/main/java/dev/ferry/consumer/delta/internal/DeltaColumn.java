@@ -6,6 +6,7 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.tablefeatures.TableFeatures;
+import io.delta.kernel.internal.types.DataTypeJsonSerDe;
 import io.delta.kernel.internal.types.TypeWideningChecker;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.ColumnMapping.ColumnMappingMode;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A column of a table.
@@ -41,6 +43,9 @@ record DeltaColumn(ListedColumn listed, String physicalName, boolean isPartition
             Map.entry("timestamp", Type.timestampTz(6)),
             Map.entry("timestamp_ntz", Type.timestamp(6)));
 
+    /** The type of a column that has only nulls, which Kernel does not parse. It is read as text. */
+    private static final Pattern VOID = Pattern.compile("([Tt]ype\"\\s*:\\s*)\"void\"");
+
     static List<DeltaColumn> of(String label, SnapshotImpl snapshot) {
         ColumnMappingMode mode = ColumnMapping.getColumnMappingMode(snapshot.getTableProperties());
         if (mode != ColumnMappingMode.NONE
@@ -53,7 +58,8 @@ record DeltaColumn(ListedColumn listed, String physicalName, boolean isPartition
         }
         Mapping mapping = new Mapping(label, mode);
         Set<String> partitions = snapshot.getMetadata().getPartitionColNames();
-        return snapshot.getSchema().fields().stream()
+        String schema = VOID.matcher(snapshot.getMetadata().getSchemaString()).replaceAll("$1\"string\"");
+        return DataTypeJsonSerDe.deserializeStructType(schema).fields().stream()
                 .map(field -> {
                     // A file may hold a partition's column too, but the log's value is the one that counts.
                     boolean isPartition = partitions.contains(field.getName().toLowerCase(Locale.ROOT));

@@ -1,7 +1,6 @@
 package dev.ferry.consumer.delta.internal;
 
 import dev.ferry.consumer.api.spi.Columns;
-import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.Request;
@@ -39,7 +38,7 @@ final class FileSkipping {
 
     List<LoggedFile> kept(List<LoggedFile> files) {
         Set<Map<ListedColumn, @Nullable Object>> ruledOut = ruledOut(files);
-        Predicate<FileStatistics> mayMatch = RangeTests.mayHold(Condition.of(request.filters()), stored);
+        Predicate<FileStatistics> mayMatch = RangeTests.mayHold(request.condition(), stored);
         return files.stream()
                 .filter(file -> !ruledOut.contains(file.partition()))
                 .filter(file -> mayMatch.test(new FileStatistics(file.statistics())))

@@ -92,11 +92,7 @@ final class KernelEngine extends DefaultEngine {
             } else if (cause instanceof TableNotFoundException) {
                 return damaged("its log has no commit");
             } else if (cause instanceof KernelException) {
-                String reason = String.valueOf(cause.getMessage());
-                return reason.endsWith("VOID")
-                        ? FerryException.unsupported(
-                                location.label() + " has a column of the type void, which Delta Kernel does not read")
-                        : damaged(reason.replaceFirst("^Invalid table found at .*?: ", ""));
+                return damaged(String.valueOf(cause.getMessage()).replaceFirst("^Invalid table found at .*?: ", ""));
             } else if (cause instanceof FileSystemException unreadable) {
                 return IoErrors.reading(files.lastOpened(), unreadable);
             }

@@ -10,12 +10,14 @@ import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.DeltaHistoryManager;
 import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.TableImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import io.delta.kernel.internal.lang.Lazy;
+import io.delta.kernel.internal.metrics.ScanMetrics;
+import io.delta.kernel.internal.replay.LogReplay;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -50,6 +52,8 @@ final class TableVersion {
             "variantShredding-preview",
             "variantType",
             "variantType-preview");
+
+    private static final Instant LAST_MILLI = Instant.ofEpochMilli(Long.MAX_VALUE - 1);
 
     /** By the version's commit, which a table made anew in the same place does not share. */
     private static final Remembered<FileVersion, List<LoggedFile>> FILES = new Remembered<>();
@@ -113,7 +117,7 @@ final class TableVersion {
     }
 
     private long numberAt(Instant time) {
-        long millis = time.toEpochMilli();
+        long millis = time.isBefore(Instant.EPOCH) ? -1 : (time.isAfter(LAST_MILLI) ? LAST_MILLI : time).toEpochMilli();
         DeltaHistoryManager.Commit commit = DeltaHistoryManager.getActiveCommitAtTimestamp(
                 engine,
                 snapshot,
@@ -152,8 +156,10 @@ final class TableVersion {
     private List<LoggedFile> replay() throws IOException {
         List<LoggedFile> found = new ArrayList<>();
         Map<Map<String, String>, Map<ListedColumn, @Nullable Object>> partitions = new HashMap<>();
-        ScanImpl scan = (ScanImpl) snapshot.getScanBuilder().build();
-        try (CloseableIterator<FilteredColumnarBatch> batches = scan.getScanFiles(engine, /* includeStats= */ true)) {
+        // A Scan would parse the schema, and fail on a void column.
+        LogReplay log = new LogReplay(
+                engine, snapshot.getDataPath(), snapshot.getLazyLogSegment(), new Lazy<>(snapshot::getCurrentCrcInfo));
+        try (CloseableIterator<FilteredColumnarBatch> batches = log.getAddFilesAsColumnarBatches(engine, /* shouldReadStats= */ true, Optional.empty(), new ScanMetrics(), Optional.empty())) {
             while (batches.hasNext()) {
                 location.deadline().check();
                 for (Row row : batches.next().getRows().toInMemoryList()) {

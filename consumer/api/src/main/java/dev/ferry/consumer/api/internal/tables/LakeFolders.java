@@ -77,6 +77,22 @@ public final class LakeFolders {
                 : path;
     }
 
+    /** Refuses a lake table's folder and any path in it. A file there is the table's, or its next clean-up deletes it. */
+    public static void refuseWriting(Path target) {
+        for (Path folder = Access.real(target); folder != null; folder = folder.getParent()) {
+            Optional<Format> format;
+            try {
+                format = formatOf(folder);
+            } catch (FerryException someoneElsesFolderCalledMetadata) {
+                continue;
+            }
+            if (format.isPresent()) {
+                throw FerryException.unsupported("cannot write " + target + ": " + folder + " is "
+                        + format.get().called + " table, and Ferry only reads those");
+            }
+        }
+    }
+
     /** Refuses a metadata file, and the files of a folder or a glob if any folder that holds them is such a table. */
     static void refuse(Path location, List<Path> files) {
         if (Files.isRegularFile(location)) {
