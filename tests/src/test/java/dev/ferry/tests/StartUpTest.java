@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 class StartUpTest {
     private static final Pattern SLOW_TO_LOAD = Pattern.compile(
             "org\\.yaml\\.|\\.dataformat\\.yaml\\.|org\\.apache\\.calcite\\.|io\\.substrait\\.isthmus\\."
-                    + "|org\\.apache\\.arrow\\.|io\\.netty\\.|io\\.grpc\\.|io\\.delta\\.|org\\.roaringbitmap\\.|org\\.apache\\.(iceberg|avro|hadoop)\\.");
+                    + "|org\\.apache\\.arrow\\.|io\\.netty\\.|io\\.grpc\\.|io\\.delta\\.|org\\.roaringbitmap\\.|org\\.apache\\.(iceberg|avro|hadoop)\\."
+                    + "|org\\.postgresql\\.|dev\\.ferry\\.consumer\\.jdbc\\.");
 
     @Test
     void theTopFilmsExampleLoadsNoYamlCalciteIsthmusOrArrow(@TempDir Path scratch) throws Exception {

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -176,10 +178,12 @@ public final class Console {
         }
         boolean ours = error.kind() == ErrorKind.INTERNAL_ERROR;
         err.println(Visible.text(
-                subject + ": " + error.kind().label() + ": " + withoutDatabaseUrls(String.valueOf(error.getMessage()))
+                withoutDatabaseUrls(subject + ": " + error.kind().label() + ": " + error.getMessage())
                         + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
         if ("debug".equalsIgnoreCase(System.getenv("FERRY_LOG_LEVEL"))) {
-            error.printStackTrace(err);
+            StringWriter trace = new StringWriter();
+            error.printStackTrace(new PrintWriter(trace));
+            err.print(withoutDatabaseUrls(trace.toString()));
         }
         return error.kind().exitCode();
     }

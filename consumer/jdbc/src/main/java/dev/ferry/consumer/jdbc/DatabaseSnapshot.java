@@ -25,7 +25,7 @@ final class DatabaseSnapshot implements TableSet.Snapshot {
     /** With the rows that each is guessed to have. It is used only inside the transaction's calls. */
     private final IdentityHashMap<Scan, Double> reserved = new IdentityHashMap<>();
 
-    private @Nullable Transaction transaction;
+    private volatile @Nullable Transaction transaction;
     private boolean closed;
 
     DatabaseSnapshot(Database database, Deadline deadline) {
@@ -38,13 +38,21 @@ final class DatabaseSnapshot implements TableSet.Snapshot {
         return new DatabaseTable(this, name);
     }
 
+    /** It takes no second connection, which a pool may not have. */
     DatabaseTable.Layout describe(List<String> table) {
-        try (Transaction brief = new Transaction(database, deadline)) {
-            return brief.call(
-                    "table " + String.join(".", table) + " of " + database.label(),
-                    () -> new DatabaseTable.Layout(
-                            table, brief.vendor(), brief.vendor().columns(brief, table)));
+        Transaction shared = transaction;
+        if (shared != null) {
+            return describe(shared, table);
         }
+        try (Transaction brief = new Transaction(database, deadline)) {
+            return describe(brief, table);
+        }
+    }
+
+    private DatabaseTable.Layout describe(Transaction open, List<String> table) {
+        return open.call(
+                "table " + String.join(".", table) + " of " + database.label(),
+                () -> new DatabaseTable.Layout(table, open.vendor(), open.vendor().columns(open, table)));
     }
 
     void add(Scan scan) {

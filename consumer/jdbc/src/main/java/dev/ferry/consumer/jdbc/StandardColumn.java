@@ -11,6 +11,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -95,9 +96,13 @@ record StandardColumn(
         if (isPadded) {
             value = Stored.unpadded((String) value);
         }
-        return Values.fits(value, stored)
-                ? Conversions.convert(value, stored, wanted)
-                : Conversions.parse(value.toString(), wanted);
+        if (Values.fits(value, stored)) {
+            return Conversions.convert(value, stored, wanted);
+        }
+        if (value instanceof Number || value instanceof String || value instanceof Temporal) {
+            return Conversions.parse(value.toString(), wanted);
+        }
+        throw new IllegalArgumentException("the driver gave a " + value.getClass());
     }
 
     /** Only whole numbers are sure to compare alike everywhere. */
