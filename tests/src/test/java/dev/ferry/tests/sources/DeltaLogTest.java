@@ -162,12 +162,15 @@ class DeltaLogTest {
     @CsvSource({"vectors, deletion_vector.*", "v2_json, _delta_log/_sidecars/.*", "vectors, _delta_log/0+\\.json"})
     void nothingOfTheLogIsReadFromOutsideWithoutLeave(String name, String pattern) throws IOException {
         Path outside = Files.createDirectory(folder.table("outside"));
+        for (Path file : folder.files(name, "_delta_log/.*")) {
+            Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH)); // Only a settled log is remembered.
+        }
         List<List<Object>> before = rows(table(name), SUM);
         for (Path file : folder.files(name, pattern)) {
             Files.createSymbolicLink(file, Files.move(file, outside.resolve(file.getFileName())));
         }
-        fails(table(name), NOT_ALLOWED, "--allow-read");
         assertThat(rows(table(name).allowRead(outside), SUM)).isEqualTo(before);
+        fails(table(name), NOT_ALLOWED, "--allow-read");
     }
 
     @ParameterizedTest

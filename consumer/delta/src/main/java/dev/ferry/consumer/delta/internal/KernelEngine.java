@@ -1,10 +1,12 @@
 package dev.ferry.consumer.delta.internal;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.table.Location;
 import dev.ferry.plans.FerryException;
 import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.exceptions.TableNotFoundException;
@@ -12,12 +14,12 @@ import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.fs.Path;
 import io.delta.kernel.internal.util.FileNames;
-import io.delta.kernel.engine.MetricsReporter;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What Delta Kernel needs to read one table, with no part of Hadoop running. It also words Kernel's failures. */
@@ -49,6 +51,10 @@ final class KernelEngine extends DefaultEngine {
 
     Path log() {
         return new Path(root(), "_delta_log");
+    }
+
+    Set<String> opened() {
+        return files.opened();
     }
 
     long latestCommit() throws IOException {
@@ -93,13 +99,13 @@ final class KernelEngine extends DefaultEngine {
                 return damaged("its log has no commit");
             } else if (cause instanceof KernelException) {
                 return damaged(String.valueOf(cause.getMessage()).replaceFirst("^Invalid table found at .*?: ", ""));
-            } else if (cause instanceof FileSystemException unreadable) {
+            } else if (cause instanceof IOException unreadable
+                    && !(cause instanceof JsonProcessingException || cause instanceof FileNotFoundException)) {
                 return IoErrors.reading(files.lastOpened(), unreadable);
             }
         }
         // What follows a colon quotes the log, which may hold a URL's password. So the cause is not kept either.
-        Throwable first = causes.get(causes.size() - 1);
-        String reason = Objects.requireNonNullElse(first.getMessage(), "it ends too soon");
+        String reason = String.valueOf(causes.get(causes.size() - 1).getMessage());
         return FerryException.queryFailed("cannot read the Delta " + location.label() + ", at " + files.lastOpened() + ": "
                 + reason.replaceFirst("(?s)(\\. Root node)?[:\\n].*", ""));
     }

@@ -21,11 +21,18 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The only way by which Delta Kernel reaches a file. Each must be one that a plan may read, and none is written. */
 final class TableFiles implements FileIO {
+    /** A writer's temporary files come and go under other names. */
+    private static final Pattern OF_A_VERSION = Pattern.compile("\\d+\\.(.*\\.)?(json|parquet|crc)");
+
     private final Location location;
+    private final Set<String> opened = ConcurrentHashMap.newKeySet();
     private volatile Path lastOpened;
 
     TableFiles(Location location) {
@@ -36,8 +43,13 @@ final class TableFiles implements FileIO {
     Path open(String path) {
         location.deadline().check();
         Path file = location.file(path);
+        opened.add(path);
         lastOpened = file;
         return file;
+    }
+
+    Set<String> opened() {
+        return Set.copyOf(opened);
     }
 
     /** Kernel reads one file at a time, and often fails without naming it. */
@@ -45,7 +57,6 @@ final class TableFiles implements FileIO {
         return lastOpened;
     }
 
-    /** Only the files that start with a version are listed, since a writer's temporary ones come and go. */
     @Override
     public CloseableIterator<FileStatus> listFrom(String first) throws IOException {
         String folder = first.substring(0, first.lastIndexOf('/') + 1);
@@ -53,7 +64,7 @@ final class TableFiles implements FileIO {
         try (Stream<Path> entries = Files.list(open(folder))) {
             for (Path entry : entries.sorted().toList()) {
                 String name = entry.getFileName().toString();
-                if (name.matches("\\d+\\.[^#]*(json|parquet|crc)") && (folder + name).compareTo(first) >= 0) {
+                if ((folder + name).compareTo(first) >= 0 && OF_A_VERSION.matcher(name).matches()) {
                     found.add(status(folder + name, entry));
                 }
             }
@@ -159,7 +170,7 @@ final class TableFiles implements FileIO {
         @Override
         public void readFully(byte[] into, int offset, int length) throws IOException {
             if (readNBytes(into, offset, length) < length) {
-                throw new EOFException();
+                throw new EOFException("it ends too soon");
             }
         }
 

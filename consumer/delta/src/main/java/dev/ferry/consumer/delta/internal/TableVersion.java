@@ -56,13 +56,15 @@ final class TableVersion {
     private static final Instant LAST_MILLI = Instant.ofEpochMilli(Long.MAX_VALUE - 1);
 
     /** By the version's commit, which a table made anew in the same place does not share. */
-    private static final Remembered<FileVersion, List<LoggedFile>> FILES = new Remembered<>();
+    private static final Remembered<FileVersion, Replayed> REPLAYED = new Remembered<>();
 
     private final Location location;
     private final KernelEngine engine;
     private final SnapshotImpl snapshot;
     private final List<DeltaColumn> columns;
     private @Nullable List<LoggedFile> files;
+
+    private record Replayed(List<LoggedFile> files, Set<String> sources) {}
 
     private TableVersion(Location location, KernelEngine engine, SnapshotImpl snapshot) {
         this.location = location;
@@ -147,7 +149,10 @@ final class TableVersion {
             files = engine.call(() -> {
                 FileVersion commit = FileVersion.of(location.file(
                         snapshot.getLogSegment().getDeltaFileAtEndVersion().getPath()));
-                return FILES.get(commit, commit, () -> engine.call(this::replay));
+                Replayed known = REPLAYED.get(commit, commit, () -> new Replayed(engine.call(this::replay), engine.opened()));
+                // It may have been replayed for a session that is allowed more.
+                known.sources().forEach(location::file);
+                return known.files();
             });
         }
         return files;
