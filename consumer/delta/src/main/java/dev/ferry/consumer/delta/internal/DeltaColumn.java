@@ -90,14 +90,16 @@ record DeltaColumn(ListedColumn listed, String physicalName, boolean isPartition
             return mode == ColumnMappingMode.ID
                     ? unbound(field)
                             .storedAs(
-                                    Math.toIntExact((Long) noted(field, ColumnMapping.COLUMN_MAPPING_ID_KEY)), List.of())
+                                    Math.toIntExact((Long) noted(field, ColumnMapping.COLUMN_MAPPING_ID_KEY)),
+                                    List.of())
                     : unbound(field).storedAs(null, List.of(physicalName(field)));
         }
 
         private Object noted(StructField field, String key) {
             Object value = field.getMetadata().get(key);
             if (value == null) {
-                throw FerryException.queryFailed(label + " maps its columns, but " + field.getName() + " has no " + key);
+                throw FerryException.queryFailed(
+                        label + " maps its columns, but " + field.getName() + " has no " + key);
             }
             return value;
         }
@@ -113,7 +115,9 @@ record DeltaColumn(ListedColumn listed, String physicalName, boolean isPartition
             DataType type = field.getDataType();
             if (type instanceof StructType struct) {
                 return ListedColumn.nested(
-                        name, Kind.STRUCT, struct.fields().stream().map(this::bound).toList());
+                        name,
+                        Kind.STRUCT,
+                        struct.fields().stream().map(this::bound).toList());
             } else if (type instanceof ArrayType list) {
                 return ListedColumn.nested(name, Kind.LIST, List.of(unbound(list.getElementField())));
             } else if (type instanceof MapType map) {

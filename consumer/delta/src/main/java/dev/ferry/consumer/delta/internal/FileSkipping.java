@@ -55,7 +55,9 @@ final class FileSkipping {
             List<@Nullable Object> values = new ArrayList<>();
             try {
                 distinct.forEach(partition -> values.add(Conversions.convert(
-                        partition.get(column.listed()), column.type(), request.columns().type(position))));
+                        partition.get(column.listed()),
+                        column.type(),
+                        request.columns().type(position))));
             } catch (IllegalArgumentException reportedByTheScan) {
                 return;
             }

@@ -110,7 +110,8 @@ final class FileStatistics {
     }
 
     private static @Nullable Point moment(String text, Type type, boolean upper) {
-        if (text.isBlank() || (type.is(Kind.TIMESTAMP_TZ) && !HAS_OFFSET.matcher(text).matches())) {
+        if (text.isBlank()
+                || (type.is(Kind.TIMESTAMP_TZ) && !HAS_OFFSET.matcher(text).matches())) {
             return null;
         }
         try {

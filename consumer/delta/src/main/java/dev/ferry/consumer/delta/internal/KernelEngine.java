@@ -85,8 +85,8 @@ final class KernelEngine extends DefaultEngine {
     }
 
     private FerryException failure(Exception thrown) {
-        List<Throwable> causes =
-                Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause).toList();
+        List<Throwable> causes = Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .toList();
         for (Throwable cause : causes) {
             if (cause instanceof FerryException known) {
                 return known;
@@ -106,8 +106,8 @@ final class KernelEngine extends DefaultEngine {
         }
         // What follows a colon quotes the log, which may hold a URL's password. So the cause is not kept either.
         String reason = String.valueOf(causes.get(causes.size() - 1).getMessage());
-        return FerryException.queryFailed("cannot read the Delta " + location.label() + ", at " + files.lastOpened() + ": "
-                + reason.replaceFirst("(?s)(\\. Root node)?[:\\n].*", ""));
+        return FerryException.queryFailed("cannot read the Delta " + location.label() + ", at " + files.lastOpened()
+                + ": " + reason.replaceFirst("(?s)(\\. Root node)?[:\\n].*", ""));
     }
 
     FerryException unsupported(Collection<String> features) {

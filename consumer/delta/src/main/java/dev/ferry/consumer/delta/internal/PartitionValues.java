@@ -45,7 +45,8 @@ final class PartitionValues {
             return Conversions.parse(text, column.type());
         } catch (IllegalArgumentException e) {
             throw FerryException.queryFailed("the log of " + label + " has the partition "
-                    + column.listed().name() + "=" + text + ", which is no " + column.type().label());
+                    + column.listed().name() + "=" + text + ", which is no "
+                    + column.type().label());
         }
     }
 }

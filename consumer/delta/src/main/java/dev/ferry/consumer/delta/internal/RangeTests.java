@@ -39,8 +39,8 @@ final class RangeTests {
         return switch (test.operator()) {
             case IN ->
                 values.stream()
-                        .anyMatch(value ->
-                                mayBe(least, value, order -> order <= 0) && mayBe(greatest, value, order -> order >= 0));
+                        .anyMatch(value -> mayBe(least, value, order -> order <= 0)
+                                && mayBe(greatest, value, order -> order >= 0));
             case LESS -> mayBe(least, values.get(0), order -> order < 0);
             case AT_MOST -> mayBe(least, values.get(0), order -> order <= 0);
             case GREATER -> mayHaveNaN || mayBe(greatest, values.get(0), order -> order > 0);

@@ -64,7 +64,8 @@ final class TableFiles implements FileIO {
         try (Stream<Path> entries = Files.list(open(folder))) {
             for (Path entry : entries.sorted().toList()) {
                 String name = entry.getFileName().toString();
-                if ((folder + name).compareTo(first) >= 0 && OF_A_VERSION.matcher(name).matches()) {
+                if ((folder + name).compareTo(first) >= 0
+                        && OF_A_VERSION.matcher(name).matches()) {
                     found.add(status(folder + name, entry));
                 }
             }

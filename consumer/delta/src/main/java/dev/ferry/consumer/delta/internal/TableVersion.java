@@ -78,7 +78,8 @@ final class TableVersion {
         }
         String format = snapshot.getMetadata().getFormat().getProvider();
         if (!format.equalsIgnoreCase("parquet")) {
-            throw FerryException.unsupported(location.label() + " keeps its rows as " + format + ", and not as Parquet");
+            throw FerryException.unsupported(
+                    location.label() + " keeps its rows as " + format + ", and not as Parquet");
         }
         for (FileStatus commit : snapshot.getLogSegment().getDeltas()) {
             if (commit.getSize() == 0) {
@@ -108,7 +109,8 @@ final class TableVersion {
         });
     }
 
-    private static SnapshotImpl numbered(Location location, KernelEngine engine, TableImpl table, long number) throws IOException {
+    private static SnapshotImpl numbered(Location location, KernelEngine engine, TableImpl table, long number)
+            throws IOException {
         long oldest = DeltaHistoryManager.getEarliestRecreatableCommit(engine, engine.log(), Optional.empty());
         long latest = engine.latestCommit();
         if (number < oldest || number > latest) {
@@ -149,7 +151,8 @@ final class TableVersion {
             files = engine.call(() -> {
                 FileVersion commit = FileVersion.of(location.file(
                         snapshot.getLogSegment().getDeltaFileAtEndVersion().getPath()));
-                Replayed known = REPLAYED.get(commit, commit, () -> new Replayed(engine.call(this::replay), engine.opened()));
+                Replayed known =
+                        REPLAYED.get(commit, commit, () -> new Replayed(engine.call(this::replay), engine.opened()));
                 // It may have been replayed for a session that is allowed more.
                 known.sources().forEach(location::file);
                 return known.files();
@@ -164,7 +167,8 @@ final class TableVersion {
         // A Scan would parse the schema, and fail on a void column.
         LogReplay log = new LogReplay(
                 engine, snapshot.getDataPath(), snapshot.getLazyLogSegment(), new Lazy<>(snapshot::getCurrentCrcInfo));
-        try (CloseableIterator<FilteredColumnarBatch> batches = log.getAddFilesAsColumnarBatches(engine, /* shouldReadStats= */ true, Optional.empty(), new ScanMetrics(), Optional.empty())) {
+        try (CloseableIterator<FilteredColumnarBatch> batches = log.getAddFilesAsColumnarBatches(
+                engine, /* shouldReadStats= */ true, Optional.empty(), new ScanMetrics(), Optional.empty())) {
             while (batches.hasNext()) {
                 location.deadline().check();
                 for (Row row : batches.next().getRows().toInMemoryList()) {
@@ -188,7 +192,8 @@ final class TableVersion {
     private void checkWhole(List<LoggedFile> sorted) {
         for (int i = 1; i < sorted.size(); i++) {
             if (sorted.get(i).path().equals(sorted.get(i - 1).path())) {
-                throw engine.damaged("its log lists " + location.file(sorted.get(i).path()) + " twice");
+                throw engine.damaged(
+                        "its log lists " + location.file(sorted.get(i).path()) + " twice");
             }
         }
         snapshot.getCurrentCrcInfo()
