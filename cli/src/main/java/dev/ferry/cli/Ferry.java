@@ -1,5 +1,6 @@
 package dev.ferry.cli;
 
+import dev.ferry.cli.inspect.DiffCommand;
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.inspect.CheckCommand;
 import dev.ferry.cli.inspect.ExplainCommand;
@@ -35,6 +36,7 @@ public final class Ferry {
             new Subcommand("run", console -> new RunCommand(console)),
             new Subcommand("explain", console -> new ExplainCommand(console)),
             new Subcommand("check", console -> new CheckCommand(console)),
+            new Subcommand("diff", console -> new DiffCommand(console)),
             new Subcommand("convert", console -> new ConvertCommand(console)),
             new Subcommand("dialect", console -> new DialectCommand(console)),
             new Subcommand("bench", console -> new BenchCommand(console)),

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Lists a plan's faults, its repairs, what it needs and the engines that can run it.",
-            "The exit code is 0 if an engine can (with --engine or --target: that one), and else that of the first fault."
+            "With --data, --table, --db or --jdbc, it also lists all that the tables lack or cannot convert.",
+            "The exit code is 0 if an engine can (with --engine, --target or tables: that one), and else that of the first fault."
         },
         sortOptions = false,
         abbreviateSynopsis = true)
@@ -62,7 +63,7 @@ public final class CheckCommand implements Callable<Integer> {
         Target asked = target == null ? null : Target.parse(target);
         List<Engine> engines = asked != null
                 ? List.of()
-                : tables.engine == null ? Engines.all() : List.of(Engines.named(tables.engine));
+                : tables.engine == null && !tables.namesTables() ? Engines.all() : List.of(Engines.named(tables.engine));
         try (Session session = tables.open()) {
             return console.attemptEach(names, name -> name, name -> {
                 PlanFile file = new PlanFile(name);
@@ -71,6 +72,9 @@ public final class CheckCommand implements Callable<Integer> {
                 if (asked != null) {
                     report.tryTarget(
                             asked, plan -> TargetOptions.forTables(plan, asked, tables, session.beside(file.path())));
+                }
+                if (tables.namesTables()) {
+                    report.tryData(session.beside(file.path())::check);
                 }
                 console.print(format == Form.JSON ? report.json() : report.text());
                 return report.verdict()

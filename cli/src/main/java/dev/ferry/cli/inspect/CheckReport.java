@@ -1,5 +1,7 @@
 package dev.ferry.cli.inspect;
 
+import dev.ferry.plans.ErrorKind;
+import java.util.function.Function;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Engine;
@@ -35,6 +37,9 @@ final class CheckReport {
     private List<Rewrite> rewrites = List.of();
     private @Nullable Plan plan;
     private boolean expressions;
+
+    /** Null unless tables have been checked. */
+    private @Nullable List<FerryException> misfits;
 
     private CheckReport(String name) {
         this.name = name;
@@ -82,8 +87,21 @@ final class CheckReport {
         }
     }
 
+    /** What could run the plan cannot if the tables do not fit. */
+    void tryData(Function<Plan, List<FerryException>> check) {
+        if (plan != null) {
+            List<FerryException> found = check.apply(plan);
+            refusals.replaceAll((engine, refusal) -> refusal.or(() -> found.stream().findFirst()));
+            misfits = found;
+        }
+    }
+
     /** Why the plan cannot be run, if it cannot. */
     Optional<FerryException> verdict() {
+        // A run looks for its tables before the engine sees the plan.
+        if (misfits != null && !misfits.isEmpty() && misfits.get(0).kind() != ErrorKind.QUERY_FAILED) {
+            return Optional.of(misfits.get(0));
+        }
         if (refusals.containsValue(Optional.empty())) {
             return Optional.empty();
         }
@@ -107,7 +125,7 @@ final class CheckReport {
                                 + (fired.count() == 1 ? "" : fired.count() + " times, first ") + "at "
                                 + fired.firstPath() + ")"));
         section(lines, "Reads", needs.reads().entrySet().stream().map(read -> read.getKey() + " " + read.getValue()));
-        section(lines, "Changes", needs.changes().stream().map(Object::toString));
+        section(lines, "Changes", changes());
         section(lines, "User code", needs.userCode().stream());
         section(
                 lines,
@@ -115,13 +133,24 @@ final class CheckReport {
                 needs.parameters().entrySet().stream()
                         .map(parameter -> parameter.getKey() + ": " + parameter.getValue()));
         section(lines, "Rewrites", rewrites.stream().map(rewrite -> rewrite.id() + ": " + rewrite.description()));
+        if (misfits != null) {
+            section(lines, "Data", misfits.isEmpty() ? Stream.of("fits the plan") : misfits.stream().map(CheckReport::describe));
+        }
         section(
                 lines,
                 "Engines",
                 refusals.entrySet().stream()
                         .map(engine -> engine.getKey() + ": "
-                                + engine.getValue().map(CheckReport::describe).orElse("can run it")));
+                                + engine.getValue().map(this::refusal).orElse("can run it")));
         return lines.stream().map(line -> Visible.text(line) + "\n").collect(Collectors.joining());
+    }
+
+    private Stream<String> changes() {
+        return needs.changes().stream().map(table -> Source.withoutSecrets(table.toString()));
+    }
+
+    private String refusal(FerryException fault) {
+        return misfits != null && misfits.contains(fault) ? "cannot run it on this data" : describe(fault);
     }
 
     private static void section(List<String> lines, String heading, Stream<String> items) {
@@ -170,13 +199,14 @@ final class CheckReport {
                 needs.reads().entrySet().stream()
                         .map(read -> new JsonTable(
                                 read.getKey().toString(),
-                                read.getKey() instanceof Source.Table ? "table" : "files",
+                                read.getKey() instanceof Source.Table ? "table" : read.getKey() instanceof Source.Iceberg ? "iceberg" : "files",
                                 read.getValue().stream()
                                         .map(field -> new JsonColumn(
                                                 field.name(), field.type().toString()))
                                         .toList()))
                         .toList());
-        report.put("changes", needs.changes().stream().map(Object::toString).toList());
+        report.put("data", misfits == null ? null : misfits.stream().map(JsonFault::new).toList());
+        report.put("changes", changes().toList());
         report.put("userCode", needs.userCode());
         Map<Integer, String> parameters = new TreeMap<>();
         needs.parameters().forEach((anchor, type) -> parameters.put(anchor, type.toString()));

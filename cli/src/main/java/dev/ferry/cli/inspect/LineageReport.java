@@ -1,5 +1,6 @@
 package dev.ferry.cli.inspect;
 
+import dev.ferry.plans.model.Source;
 import dev.ferry.plans.internal.Heap;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Column;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Origin;
@@ -49,9 +50,13 @@ final class LineageReport {
         int results = 0;
         for (Output output : outputs) {
             results += output.table() == null ? 1 : 0;
-            headings.add(output.table() != null ? "Change to " + output.table() : several ? "Result " + results : "Result");
+            headings.add(output.table() != null ? "Change to " + name(output) : several ? "Result " + results : "Result");
         }
         return headings;
+    }
+
+    private static String name(Output change) {
+        return Source.withoutSecrets(String.valueOf(change.table()));
     }
 
     /** Leaves out what is said once for all the columns. */
@@ -104,7 +109,7 @@ final class LineageReport {
         }
         return new JsonOutput(
                 output.table() == null ? "result" : "change",
-                output.table() == null ? null : String.valueOf(output.table()),
+                output.table() == null ? null : name(output),
                 columns,
                 influences(List.of(output.rows()), Set.of()));
     }

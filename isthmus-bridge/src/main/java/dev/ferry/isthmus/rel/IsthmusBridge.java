@@ -1,5 +1,6 @@
 package dev.ferry.isthmus.rel;
 
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
@@ -71,9 +72,7 @@ public final class IsthmusBridge {
                 throw new FerryException(
                         ErrorKind.UNSUPPORTED,
                         "Isthmus cannot convert it: "
-                                + (e instanceof NullPointerException || e.getMessage() == null
-                                        ? "it fails inside, as it does on a correlated subquery in ON or over groups"
-                                        : e.getMessage()),
+                                + Reasons.of(e, "it fails inside, as it does on a correlated subquery in ON or over groups"),
                         e);
             }
         });

@@ -103,7 +103,7 @@ final class Binder extends Rewriter {
             Object value = values.get(anchor);
             if (!Values.fits(value, parameter.type())) {
                 throw FerryException.usage("parameter " + parameter.label() + " is " + parameter.type()
-                        + ", which the value " + value + " does not fit");
+                        + ", which the value " + Values.shown(value) + " does not fit");
             }
             return value;
         }

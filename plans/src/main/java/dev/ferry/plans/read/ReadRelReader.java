@@ -101,7 +101,7 @@ final class ReadRelReader {
                     Schema.of(
                             names,
                             names.stream()
-                                    .map(name -> typeOf(name, columns.find(name), actual, source))
+                                    .map(name -> typeOf(name, columns.find(name), actual, source, named))
                                     .toList()));
         } catch (FerryException fault) {
             pass.report(fault, named);
@@ -109,11 +109,12 @@ final class ReadRelReader {
         }
     }
 
-    private static Type typeOf(String name, List<Integer> found, Schema actual, Source source) {
+    private Type typeOf(String name, List<Integer> found, Schema actual, Source source, MessageReader named) {
         if (found.size() != 1) {
-            throw FerryException.missingInput(
+            pass.report(FerryException.missingInput(
                     "table " + source + " has " + (found.isEmpty() ? "no column '" : "several columns that could be '")
-                            + name + "'; its columns are " + String.join(", ", actual.names()));
+                            + name + "'; its columns are " + String.join(", ", actual.names())), named);
+            return Type.UNBOUND;
         }
         return actual.type(found.get(0));
     }

@@ -191,6 +191,10 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<T
     }
 
     private String render(boolean withNullability) {
+        if (kind == Kind.FUNCTION && children.isEmpty()) {
+            // No lambda has it, so it stands in for the types of a source that the spec lacks.
+            return "(a type that Substrait lacks)";
+        }
         String name = withNullability && nullable ? kind.specName() + "?" : kind.specName();
         if (kind == Kind.DECIMAL) {
             return name + "<" + precision + "," + scale + ">";

@@ -19,9 +19,14 @@ public final class Values {
     /** Throws {@code invalid plan} unless the value has the type's Java class and fits its parameters. */
     public static void check(@Nullable Object value, Type type) {
         if (!fits(value, type)) {
-            throw FerryException.invalid("the value " + value + " does not fit the type " + type
+            throw FerryException.invalid("the value " + shown(value) + " does not fit the type " + type
                     + (value instanceof String text && !isUnicode(text) ? ": it holds half of a surrogate pair" : ""));
         }
+    }
+
+    /** For a message. Bytes have no text of their own. */
+    public static String shown(@Nullable Object value) {
+        return value instanceof ByteString bytes ? "of " + bytes.size() + " bytes" : String.valueOf(value);
     }
 
     public static boolean fits(@Nullable Object value, Type type) {

@@ -1,5 +1,6 @@
 package dev.ferry.plans.write;
 
+import dev.ferry.plans.internal.Reasons;
 import com.google.protobuf.CodedInputStream;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
@@ -24,7 +25,7 @@ public final class SubstraitJava {
                 return io.substrait.proto.Plan.parseFrom(input);
             } catch (IOException e) {
                 throw new FerryException(
-                        ErrorKind.UNSUPPORTED, "substrait-java cannot parse the plan: " + e.getMessage(), e);
+                        ErrorKind.UNSUPPORTED, "substrait-java cannot parse the plan: " + Reasons.of(e, "it fails inside"), e);
             }
         });
     }
@@ -41,7 +42,7 @@ public final class SubstraitJava {
                 return new ProtoPlanConverter().from(proto);
             } catch (IllegalArgumentException | IllegalStateException | UnsupportedOperationException e) {
                 throw new FerryException(
-                        ErrorKind.UNSUPPORTED, "substrait-java cannot represent the plan: " + e.getMessage(), e);
+                        ErrorKind.UNSUPPORTED, "substrait-java cannot represent the plan: " + Reasons.of(e, "it fails inside"), e);
             }
         });
     }

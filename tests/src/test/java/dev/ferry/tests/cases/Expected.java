@@ -32,7 +32,7 @@ public sealed interface Expected {
                     && outcome.error().kind() == kind
                     && message.matcher(outcome.error().reason()).find();
             return met
-                    ? Optional.empty()
+                    ? Wording.fault(outcome.error())
                     : Optional.of("expected " + kind.label() + ": " + message + ", got " + outcome);
         }
     }

@@ -1,5 +1,6 @@
 package dev.ferry.tests.tables;
 
+import dev.ferry.tests.cases.Wording;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.isthmus.sql.SqlCompiler;
@@ -101,7 +102,7 @@ record Folder(String engine, Path path) {
             if (e.kind() == ErrorKind.INTERNAL_ERROR) {
                 throw e;
             }
-            return REFUSED + e.reason();
+            return REFUSED + Wording.checked(e).reason();
         }
     }
 }

@@ -60,13 +60,7 @@ public final class Engines {
 
     /** Throws {@code unsupported}, with the place in the plan, unless the engine can run it. Needs no data. */
     public static void check(Engine engine, Plan plan) {
-        Map<Integer, Object> samples = new HashMap<>();
-        plan.parameters().forEach((anchor, type) -> {
-            if (!plan.bindings().containsKey(anchor)) {
-                samples.put(anchor, sample(type));
-            }
-        });
-        Plan bound = plan.bind(samples, Instant.EPOCH);
+        Plan bound = withSamples(plan);
         try {
             DeepStack.call(() -> {
                 bound.relations()
@@ -77,6 +71,17 @@ public final class Engines {
         } catch (FerryException e) {
             throw bound.locate(e);
         }
+    }
+
+    /** The plan, bound with some value for each parameter that has none. */
+    static Plan withSamples(Plan plan) {
+        Map<Integer, Object> samples = new HashMap<>();
+        plan.parameters().forEach((anchor, type) -> {
+            if (!plan.bindings().containsKey(anchor)) {
+                samples.put(anchor, sample(type));
+            }
+        });
+        return plan.bind(samples, Instant.EPOCH);
     }
 
     /** Stands in for a parameter's value, which does not bear on whether the plan can run. */

@@ -119,7 +119,7 @@ final class FileChanges implements AutoCloseable {
             next = NextContents.matching(table, rows, JoinType.LEFT_ANTI);
         } else if (exists
                 && (write.operation() == Rel.Write.Operation.INSERT || write.ifExists() == Rel.Write.IfExists.APPEND)) {
-            schema = withOthers(write);
+            schema = withOthers(write, run.schema(write.table()));
             next = NextContents.appended(
                     whole(write.table(), schema), rows, write.schema().names());
         }
@@ -130,8 +130,7 @@ final class FileChanges implements AutoCloseable {
     }
 
     /** The table's columns in its own order, where the write names only some of them. */
-    private Schema withOthers(Rel.Write write) {
-        Schema actual = run.schema(write.table());
+    private static Schema withOthers(Rel.Write write, Schema actual) {
         List<String> given = write.schema().names();
         if (!actual.names().containsAll(given) || Set.copyOf(given).size() < given.size()) {
             return write.schema();
@@ -188,15 +187,26 @@ final class FileChanges implements AutoCloseable {
         return Access.real(location);
     }
 
-    /** A read of the table, which must lose nothing when it is written back with the plan's columns. */
-    private Rel whole(Source.Table name, Schema planned) {
-        Schema actual = run.schema(name);
+    /** Throws what an update or a write that keeps the table's rows would, if the table has these columns. */
+    static void checkColumns(Rel.Change change, Schema actual) {
+        Schema planned = change instanceof Rel.Write write
+                ? write.operation() == Rel.Write.Operation.DELETE ? write.schema() : withOthers(write, actual)
+                : ((Rel.Update) change).tableSchema();
+        checkAlike(change.table(), actual, planned);
+    }
+
+    private static void checkAlike(Source.Table name, Schema actual, Schema planned) {
         if (!actual.names().equals(planned.names())
                 || !IntStream.range(0, actual.size())
                         .allMatch(i -> Footer.storedAlike(actual.type(i), planned.type(i)))) {
             throw FerryException.unsupported("table " + name + " has the columns " + actual + ", and rewriting its file"
                     + " with the plan's " + planned + " would change them; declare the table as it is");
         }
+    }
+
+    /** A read of the table, which must lose nothing when it is written back with the plan's columns. */
+    private Rel whole(Source.Table name, Schema planned) {
+        checkAlike(name, run.schema(name), planned);
         Place.InFiles place = (Place.InFiles) find(name).orElseThrow();
         for (Footer.Column column : Footer.of(version(place.paths().get(0))).columns()) {
             boolean duration = column.encoding() == Input.Parquet.Encoding.DURATION;

@@ -297,6 +297,14 @@ public final class Session implements AutoCloseable {
         return DeepStack.call(() -> runner.run(Parameters.bind(plan, parameters)));
     }
 
+    /**
+     * All that this session's tables lack for the plan, and each column that they cannot convert, without running it. The
+     * first fault is the one that a run would throw.
+     */
+    public List<FerryException> check(Plan plan) {
+        return DeepStack.call(() -> new DataCheck(plan, runner).faults());
+    }
+
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */
     public void protectInputs(byte[] plan) {
         Needs.of(inspect(plan)).reads().keySet().forEach(runner.tables(Deadline.NONE)::note);

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.arrow;
 
+import dev.ferry.plans.internal.Reasons;
 import com.google.protobuf.ByteString;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.spi.ArrowTable;
@@ -62,6 +63,6 @@ public final class Arrow {
     }
 
     private static FerryException unreadable(IOException e) {
-        return new FerryException(ErrorKind.QUERY_FAILED, "cannot read the Arrow batches: " + e.getMessage(), e);
+        return new FerryException(ErrorKind.QUERY_FAILED, "cannot read the Arrow batches: " + Reasons.of(e, "they are damaged"), e);
     }
 }

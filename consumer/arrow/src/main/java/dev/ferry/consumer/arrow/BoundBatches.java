@@ -1,5 +1,8 @@
 package dev.ferry.consumer.arrow;
 
+import java.util.Objects;
+import dev.ferry.consumer.api.spi.ValueText;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.plans.ErrorKind;
@@ -41,7 +44,7 @@ final class BoundBatches implements AutoCloseable {
         return e instanceof FerryException known
                 ? known
                 : new FerryException(
-                        ErrorKind.QUERY_FAILED, label + " is not whole and valid Arrow data: " + e.getMessage(), e);
+                        ErrorKind.QUERY_FAILED, label + " is not whole and valid Arrow data: " + Reasons.of(e, "it is damaged"), e);
     }
 
     /** Moves to the next batch that has rows, and gives their number, or 0 at the end. */
@@ -97,7 +100,7 @@ final class BoundBatches implements AutoCloseable {
             return Conversions.convert(value, types.get(column), wanted.type(column), mayLackFields);
         } catch (IllegalArgumentException e) {
             throw Columns.badValue(
-                    label, wanted.field(column), types.get(column).label(), String.valueOf(value));
+                    label, wanted.field(column), types.get(column).label(), ValueText.of(Objects.requireNonNull(value), types.get(column)));
         }
     }
 

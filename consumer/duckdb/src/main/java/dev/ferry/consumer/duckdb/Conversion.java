@@ -40,7 +40,7 @@ final class Conversion {
     /** For a column that the plan writes. */
     static Conversion writing(String table, Field column, String storedType) {
         String label = "column " + column.name() + " of " + table;
-        String mismatch = "the plan writes " + column.type().label() + " to " + label + ", which is " + storedType;
+        String mismatch = Columns.writing(table, column, storedType);
         return new Conversion(
                 label, mismatch + " and cannot hold the value ", () -> FerryException.queryFailed(mismatch));
     }

@@ -42,9 +42,7 @@ final class Errors {
         Matcher parts = parts(e);
         boolean raised = "Invalid Input".equals(parts.group(1)) || "Conversion".equals(parts.group(1));
         String reason = raised ? parts.group(2).replaceFirst("(?s)\n\n.*", "").strip() : firstLine(parts);
-        // The expression is our SQL, which can be pages long and is not what the plan's author wrote.
-        reason = reason.replaceFirst("(?s)^(\\w+ by zero) in expression .*", "$1");
-        return ResourceErrors.of(e).orElse(new FerryException(ErrorKind.QUERY_FAILED, reason, e));
+        return ResourceErrors.of(e).orElse(new FerryException(ErrorKind.QUERY_FAILED, DataErrors.reworded(reason), e));
     }
 
     private static Matcher parts(SQLException e) {

@@ -1,5 +1,9 @@
 package dev.ferry.consumer.spark;
 
+import java.util.Locale;
+import java.util.List;
+import dev.ferry.consumer.sql.Rewording;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.spark.internal.source.CarriedFailure;
 import dev.ferry.plans.ErrorKind;
@@ -20,7 +24,21 @@ final class Errors {
 
     /** Spark's advice is about its own settings and functions, and what follows it is about our SQL. */
     private static final Pattern NOISE = Pattern.compile(
-            "(?s)^\\[[A-Z_.]+]\\s*|\\s+(Use [`']try_|If necessary set|Correct the value|SQLSTATE:|Please check).*|\\n(==|\\s*at |JVM stack).*");
+            "(?s)^\\[[A-Z_.]+]\\s*|\\s+(Use [`']try_|If necessary set|If you want to|Correct the value|SQLSTATE:|Please check).*|\\n(==|\\s*at |JVM stack).*");
+
+    private static final List<Rewording> REWORDINGS = List.of(
+            Rewording.of(
+                    "The value (.*?)(?:(?<=\\d)(?:BD|[YSLD]))? of the type \"[^\"]*\" cannot be cast to \"([^\"]*)\" due to an overflow.*",
+                    parts -> Rewording.outOfRange(parts.group(1), parts.group(2))),
+            Rewording.of(
+                    "(\\S+) cannot be represented as (Decimal\\(.*?\\)).*",
+                    parts -> Rewording.outOfRange(parts.group(1), parts.group(2))),
+            Rewording.of(
+                    "The value of parameter.s. `regexp` in `\\w+` is invalid.*",
+                    parts -> "cannot read the regular expression"),
+            Rewording.of("The value of parameter.s. `\\w+` in `\\w+` is invalid: (.*)", parts -> parts.group(1)),
+            Rewording.of("The timezone: (.*) is invalid\\. .*", parts -> "there is no time zone " + parts.group(1)),
+            Rewording.of("overflow\\.", parts -> "overflow: a result does not fit its type"));
 
     private Errors() {}
 
@@ -65,7 +83,8 @@ final class Errors {
         if (UNSUPPORTED.matcher(condition).matches()) {
             return new FerryException(
                     ErrorKind.UNSUPPORTED,
-                    "Spark cannot run this: " + message.lines().findFirst().orElse(""),
+                    // The message would quote our SQL.
+"Spark cannot run this: " + condition.toLowerCase(Locale.ROOT).replace('_', ' ').replace(".", ", "),
                     failure);
         }
         if (message.contains(StackOverflowError.class.getName()) || last instanceof StackOverflowError) {
@@ -93,10 +112,10 @@ final class Errors {
                 || last instanceof ClassCastException) {
             return FerryException.internal("Spark rejected the generated SQL: " + message, failure);
         }
-        String detail = condition.startsWith("FAILED_READ_FILE") && !last.equals(cause) ? " " + last.getMessage() : "";
+        String detail = condition.startsWith("FAILED_READ_FILE") && !last.equals(cause) ? " " + Reasons.of(last, "It is damaged.") : "";
         return new FerryException(
                 ErrorKind.QUERY_FAILED,
-                (condition.startsWith("NUMERIC_VALUE_OUT") ? "overflow: " : "") + message + detail,
+                Rewording.apply(REWORDINGS, condition.isEmpty() ? Reasons.of(cause, "Spark failed on the data") : message) + detail,
                 failure);
     }
 

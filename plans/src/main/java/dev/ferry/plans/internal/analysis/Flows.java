@@ -1,5 +1,7 @@
 package dev.ferry.plans.internal.analysis;
 
+import java.util.stream.IntStream;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Origin;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Role;
 import dev.ferry.plans.model.Correlation;
@@ -270,7 +272,12 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
             written.add(new Written(write.table(), Schema.EMPTY, deleted));
             return deleted;
         }
-        written.add(new Written(change.table(), schema, input));
+        Partitioning parts = change instanceof Rel.Sink sink ? sink.partitioning() : null;
+        List<Dependent> folders = IntStream.range(0, schema.size())
+                .filter(i -> parts != null && parts.columns().contains(schema.name(i)))
+                .mapToObj(input.columns()::get)
+                .toList();
+        written.add(new Written(change.table(), schema, input.by(Role.GROUP, folders)));
         return change instanceof Rel.Ddl ? NOTHING : input;
     }
 

@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes constants much as SQL does. */
-final class LiteralText {
+public final class LiteralText {
     private LiteralText() {}
 
-    static String of(@Nullable Object value, Type type) {
+    public static String of(@Nullable Object value, Type type) {
         if (value == null) {
             return "NULL";
         }

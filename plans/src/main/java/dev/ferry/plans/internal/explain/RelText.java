@@ -1,5 +1,6 @@
 package dev.ferry.plans.internal.explain;
 
+import dev.ferry.plans.model.Partitioning;
 import org.jspecify.annotations.Nullable;
 import java.util.function.Function;
 import dev.ferry.plans.types.Type;
@@ -50,7 +51,7 @@ final class RelText implements Rel.Visitor<String> {
                         + quoted(layout.escape()) + ", header lines " + layout.linesToSkip()
                         + (layout.nullText() == null ? "" : ", null " + quoted(layout.nullText()))
                 : item.format() instanceof Source.Arrow ? "arrow" : "parquet";
-        return item.uri() + " (" + (text.isExact() ? words(item.kind()) + ", " : "") + format
+        return Source.withoutSecrets(item.uri()) + " (" + (text.isExact() ? words(item.kind()) + ", " : "") + format
                 + (item.length() == 0 ? "" : ", " + Long.toUnsignedString(item.length()) + " bytes") + ")";
     }
 
@@ -195,7 +196,14 @@ final class RelText implements Rel.Visitor<String> {
 
     private String action(Rel.Change change) {
         if (change instanceof Rel.Sink sink) {
-            return words(sink.format()) + " file " + sink.uri();
+            String place = Source.withoutSecrets(sink.uri());
+            Partitioning parts = sink.partitioning();
+            return words(sink.format())
+                    + (parts == null
+                            ? " file " + place
+                            : " folder " + place + ", partitioned by "
+                                    + parts.columns().stream().map(ColumnNames::quoted).collect(Collectors.joining(", "))
+                                    + ", mode " + parts.mode());
         }
         if (change instanceof Rel.Write write) {
             return words(write.operation()) + " " + source(write.table())

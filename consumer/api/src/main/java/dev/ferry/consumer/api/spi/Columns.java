@@ -81,12 +81,23 @@ public final class Columns {
 
     /** The message of {@link #badValue} up to the value, for engines that add it in SQL. */
     public static String badValuePrefix(String label, Field column, String sourceType) {
-        return mismatch(label, column, sourceType) + ", which cannot hold the value ";
+        return sourceType.equals(column.type().label())
+                ? "column " + column.name() + " of " + label + " is declared " + sourceType + ", but has the value "
+                : mismatch(label, column, sourceType) + ", which cannot hold the value ";
     }
 
     /** The error for a column whose type never {@linkplain Conversions#possible converts} to the plan's. */
     public static FerryException badType(String label, Field column, String sourceType) {
-        return FerryException.queryFailed(mismatch(label, column, sourceType) + "; change the data or the plan");
+        return FerryException.queryFailed(
+                sourceType.equals(column.type().label())
+                        ? "column " + column.name() + " of " + label + " holds " + sourceType + " in a form that this engine cannot read"
+                        : mismatch(label, column, sourceType) + "; change the data or the plan");
+    }
+
+    /** How a message starts about a column that the plan writes with another type than it is stored with. */
+    public static String writing(String label, Field column, String storedType) {
+        return "the plan writes " + column.type().label() + " to column " + column.name() + " of " + label
+                + (storedType.equals(column.type().label()) ? ", which has a narrower range" : ", which is " + storedType);
     }
 
     /** The first few names, with commas. */

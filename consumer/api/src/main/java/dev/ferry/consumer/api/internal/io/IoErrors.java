@@ -1,5 +1,9 @@
 package dev.ferry.consumer.api.internal.io;
 
+import java.nio.file.NotDirectoryException;
+import java.io.EOFException;
+import java.util.Objects;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
@@ -35,7 +39,9 @@ public final class IoErrors {
         if (e instanceof FileSystemLoopException) {
             return "its symbolic links form a loop";
         }
-        String message = e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
-        return message == null ? e.getClass().getSimpleName() : message;
+        if (e instanceof FileSystemException failure) {
+            return Objects.requireNonNullElse(failure.getReason(), e instanceof NotDirectoryException ? "it is not a folder" : "something else is in its way");
+        }
+        return Reasons.of(e, e instanceof EOFException ? "it ends too early" : "it is damaged or out of reach");
     }
 }

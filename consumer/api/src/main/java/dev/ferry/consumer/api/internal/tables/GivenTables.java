@@ -1,5 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
+import java.util.Objects;
+import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Batches;
 import dev.ferry.consumer.api.spi.Columns;
@@ -34,7 +36,7 @@ public final class GivenTables {
         try {
             return Conversions.convert(value, from, to.type());
         } catch (IllegalArgumentException e) {
-            throw Columns.badValue(label, to, from.label(), String.valueOf(value));
+            throw Columns.badValue(label, to, from.label(), ValueText.of(Objects.requireNonNull(value), from));
         }
     }
 

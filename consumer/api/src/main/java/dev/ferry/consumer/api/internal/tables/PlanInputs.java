@@ -43,7 +43,7 @@ public final class PlanInputs implements Inputs {
     @Override
     public Found of(Rel.Read read) {
         try {
-            return found.computeIfAbsent(read, this::find);
+            return found.computeIfAbsent(read, unused -> of(read, used(read)));
         } catch (FerryException e) {
             throw e.in(read);
         }
@@ -54,8 +54,12 @@ public final class PlanInputs implements Inputs {
         return Condition.of(Constants.folded(ReadFilters.moved(filters().of(read), of(read)::slot), engine));
     }
 
-    private Found find(Rel.Read read) {
-        List<Integer> positions = used.of(read);
+    List<Integer> used(Rel.Read read) {
+        return used.of(read);
+    }
+
+    /** With just these of the read's columns. */
+    Found of(Rel.Read read, List<Integer> positions) {
         Schema columns = new Schema(positions.stream().map(read.schema()::field).toList());
         Input input = tables.stored(read.source())
                 .map(Input.class::cast)

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.text;
 
+import dev.ferry.plans.internal.Reasons;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
@@ -41,7 +42,7 @@ final class ZstdStream extends FilterInputStream {
             packed.goOnWith(EMPTY_FRAME);
             return in.read(into, offset, length);
         } catch (RuntimeException e) {
-            throw new IOException("its Zstandard data cannot be unpacked: " + e.getMessage(), e);
+            throw new IOException("its Zstandard data cannot be unpacked: " + Reasons.of(e, "it is damaged"), e);
         }
     }
 }
