@@ -177,8 +177,8 @@ public final class Console {
             return error.kind().exitCode();
         }
         boolean ours = error.kind() == ErrorKind.INTERNAL_ERROR;
-        err.println(Visible.text(
-                withoutDatabaseUrls(subject + ": " + error.kind().label() + ": " + error.getMessage())
+        err.println(
+                Visible.text(withoutDatabaseUrls(subject + ": " + error.kind().label() + ": " + error.getMessage())
                         + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
         if ("debug".equalsIgnoreCase(System.getenv("FERRY_LOG_LEVEL"))) {
             StringWriter trace = new StringWriter();

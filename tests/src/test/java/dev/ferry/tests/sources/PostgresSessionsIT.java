@@ -170,7 +170,7 @@ class PostgresSessionsIT {
         try (Session session = on("duckdb", DATABASE).open()) {
             slow = plan(session, "SELECT sum(n) FROM slow");
         }
-        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             for (String url : List.of(DATABASE.url(), "jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/x")) {
                 try (Session session = Session.builder()
                         .jdbc("pg", url, Postgres.PASSWORD)

@@ -52,7 +52,8 @@ final class DatabaseSnapshot implements TableSet.Snapshot {
     private DatabaseTable.Layout describe(Transaction open, List<String> table) {
         return open.call(
                 "table " + String.join(".", table) + " of " + database.label(),
-                () -> new DatabaseTable.Layout(table, open.vendor(), open.vendor().columns(open, table)));
+                () -> new DatabaseTable.Layout(
+                        table, open.vendor(), open.vendor().columns(open, table)));
     }
 
     void add(Scan scan) {

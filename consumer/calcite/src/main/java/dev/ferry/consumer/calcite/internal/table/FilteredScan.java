@@ -9,6 +9,7 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 final class FilteredScan {
     private static final int MAX_VALUES = 1000;
     private static final int MAX_YEAR = 9999;
-    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final CalciteConnection connection;
     private final Table table;
@@ -172,7 +172,7 @@ final class FilteredScan {
             case TIMESTAMP ->
                 value instanceof LocalDateTime moment
                                 && isOrdinary(moment.getYear())
-                                && moment.getNano() % NANOS_PER_MILLI == 0
+                                && moment.equals(moment.truncatedTo(ChronoUnit.MILLIS))
                         ? rex.makeTimestampLiteral(
                                 TimestampString.fromMillisSinceEpoch(
                                         moment.toInstant(ZoneOffset.UTC).toEpochMilli()),
