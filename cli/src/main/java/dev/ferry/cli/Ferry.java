@@ -16,6 +16,7 @@ import dev.ferry.cli.write.CompileCommand;
 import dev.ferry.cli.write.ConvertCommand;
 import dev.ferry.cli.write.DialectCommand;
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.FerryException;
 import java.util.List;
 import java.util.Objects;
@@ -63,6 +64,8 @@ public final class Ferry {
     private Ferry() {}
 
     public static void main(String[] args) {
+        // The first search for a service opens the class path, which need not wait for the options.
+        new Thread(() -> ClassLoader.getSystemResource("META-INF/services/" + Engine.class.getName())).start();
         Console console = Console.system();
         Callable<Integer> command = parseQuickly(QuickParser.ofLauncher(), console, args);
         System.exit(command == null ? run(console, args) : console.attempt("ferry", () -> call(command)));

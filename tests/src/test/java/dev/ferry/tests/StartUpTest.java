@@ -12,13 +12,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a cold start may not pay for, although all of it is on the class path. */
 class StartUpTest {
-    private static final Pattern SLOW_TO_LOAD = Pattern.compile(
-            "org\\.yaml\\.|\\.dataformat\\.yaml\\.|org\\.apache\\.calcite\\.|io\\.substrait\\.isthmus\\."
-                    + "|org\\.apache\\.arrow\\.|io\\.netty\\.|io\\.grpc\\.|io\\.delta\\.|org\\.roaringbitmap\\.|org\\.apache\\.(iceberg|avro|hadoop)\\."
-                    + "|org\\.postgresql\\.|dev\\.ferry\\.consumer\\.jdbc\\.");
+    /** The libraries that a plain run needs. It loads no other, and of Ferry's other modules only their ways in. */
+    private static final Pattern NEEDED = Pattern.compile("(javax?|jdk|sun|com\\.sun|picocli|org\\.duckdb|de\\.siegmar"
+            + "|com\\.google\\.protobuf|org\\.apache\\.commons\\.(io|compress)|com\\.fasterxml\\.jackson\\.core"
+            + "|dev\\.ferry\\.(cli|plans|consumer\\.(api|sql|duckdb)))\\."
+            + "|dev\\.ferry\\.consumer\\.\\S*(Engine|Source|RemoteSession|Token) ");
 
     @Test
-    void theTopFilmsExampleLoadsNoYamlCalciteIsthmusOrArrow(@TempDir Path scratch) throws Exception {
+    void theTopFilmsExampleLoadsOnlyWhatItNeeds(@TempDir Path scratch) throws Exception {
         Path output = scratch.resolve("output.txt");
         Process process = new ProcessBuilder(
                         Project.java(),
@@ -41,6 +42,7 @@ class StartUpTest {
         assertThat(output).content().contains("avg_rating");
         List<String> loaded = Files.readAllLines(scratch.resolve("classes.txt"));
         assertThat(loaded).anyMatch(line -> line.startsWith("org.duckdb."));
-        assertThat(loaded.stream().filter(SLOW_TO_LOAD.asPredicate())).isEmpty();
+        assertThat(loaded.stream().filter(line -> !NEEDED.matcher(line).lookingAt()))
+                .isEmpty();
     }
 }

@@ -15,12 +15,12 @@ import java.util.zip.ZipOutputStream;
  * Replaces a link to DuckDB's jar with a jar that has no native library, and this platform's library beside it. The
  * driver finds it there, and would otherwise unpack it on every run.
  */
-final class UnpackDuckDb {
+public final class UnpackDuckDb {
     private static final String LIBRARY = "libduckdb_java.so_";
 
     private UnpackDuckDb() {}
 
-    static void in(Path folder) throws IOException {
+    public static void in(Path folder) throws IOException {
         Path link;
         try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder, "duckdb_jdbc*.jar")) {
             link = jars.iterator().next();

@@ -1,9 +1,9 @@
 package dev.ferry.plans.catalog;
 
 import dev.ferry.plans.model.Signature;
+import dev.ferry.plans.internal.BuildOutput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class CatalogDigester {
         for (String file : OWN) {
             digester.addFile(file);
         }
-        Files.writeString(Path.of(arguments[0], Digest.RESOURCE), String.join("\n", digester.lines.values()));
+        BuildOutput.write(Path.of(arguments[0], Digest.RESOURCE), String.join("\n", digester.lines.values()));
     }
 
     private void addFile(String resource) throws IOException {

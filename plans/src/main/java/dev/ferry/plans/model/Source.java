@@ -22,6 +22,17 @@ public sealed interface Source {
             return names.get(names.size() - 1);
         }
 
+        /** Written out, since a new JVM takes milliseconds to link a record's own. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Table table && names.equals(table.names);
+        }
+
+        @Override
+        public int hashCode() {
+            return names.hashCode();
+        }
+
         @Override
         public String toString() {
             return String.join(".", names);

@@ -41,6 +41,10 @@ public final class Answer {
         }
     }
 
+    public List<List<Object>> rows() {
+        return rows;
+    }
+
     boolean isEmpty() {
         return rows.isEmpty();
     }

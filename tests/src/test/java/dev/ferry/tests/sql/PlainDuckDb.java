@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,12 +28,20 @@ public final class PlainDuckDb implements AutoCloseable {
 
     /** With no tables. */
     public PlainDuckDb() throws SQLException {
-        connection = DriverManager.getConnection("jdbc:duckdb:");
+        this(new Properties());
+    }
+
+    private PlainDuckDb(Properties settings) throws SQLException {
+        connection = DriverManager.getConnection("jdbc:duckdb:", settings);
         execute("SET TimeZone = 'UTC'");
     }
 
     public PlainDuckDb(Path folder) throws IOException, SQLException {
-        this();
+        this(folder, new Properties());
+    }
+
+    public PlainDuckDb(Path folder, Properties settings) throws IOException, SQLException {
+        this(settings);
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString();

@@ -72,7 +72,7 @@ final class BatchFunction
     void register(Connection connection) throws SQLException {
         try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
             builder.withName(NAME)
-                    .withParameter(Long.class)
+                    .withParameter(DuckDBColumnType.BIGINT)
                     .withProjectionPushdown()
                     .withFunction(this)
                     .register(connection);

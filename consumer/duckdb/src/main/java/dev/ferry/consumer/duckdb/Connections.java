@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.EngineSettings;
+import dev.ferry.consumer.duckdb.internal.settings.CommonSettings;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
@@ -40,10 +41,7 @@ final class Connections {
             }
             checkIsDatabase(file);
         }
-        Properties options = new Properties();
-        options.setProperty("autoinstall_known_extensions", "false");
-        options.setProperty("autoload_known_extensions", "false");
-        options.setProperty("jdbc_stream_results", "true");
+        Properties options = CommonSettings.create();
         if (settings.memoryLimit() != null) {
             options.setProperty("memory_limit", settings.memoryLimit() + "B");
         }
@@ -52,9 +50,6 @@ final class Connections {
         }
         // A bug that one plan meets must not end the session for the next, where there is no file for it to damage.
         options.setProperty("disable_database_invalidation", String.valueOf(file == null || !writable));
-        // With such threads, a COPY that fails or is cancelled during a write can deadlock.
-        options.setProperty("async_threads", "0");
-        options.setProperty("max_expression_depth", "1000000");
         options.setProperty("temp_directory", spillFolder(file).toString());
         try {
 

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,8 +68,14 @@ final class Database implements AutoCloseable {
             own();
         } else if (callers == null) {
             // Loading the native library takes about as long as reading the first plan.
-            new Thread(own, "ferry-duckdb-start").start();
+            new Thread(this::start, "ferry-duckdb-start").start();
         }
+    }
+
+    private void start() {
+        own.run();
+        // The driver reads the time zones when it registers a function, as a query on text has it do.
+        ZoneId.systemDefault().getRules();
     }
 
     /** A function of Java's. */

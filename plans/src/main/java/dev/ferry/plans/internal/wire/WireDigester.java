@@ -3,8 +3,8 @@ package dev.ferry.plans.internal.wire;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import dev.ferry.plans.internal.BuildOutput;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -23,7 +23,7 @@ public final class WireDigester {
         Map<String, String> lines = new TreeMap<>();
         collect(WireSchema.plan(), lines);
         collect(WireSchema.expressions(), lines);
-        Files.writeString(Path.of(arguments[0], MessageType.DIGEST), String.join("\n", lines.values()) + "\n");
+        BuildOutput.write(Path.of(arguments[0], MessageType.DIGEST), String.join("\n", lines.values()) + "\n");
     }
 
     private static void collect(Descriptor message, Map<String, String> lines) {
