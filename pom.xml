@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.ferry</groupId>
     <artifactId>ferry-bom</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>bom/pom.xml</relativePath>
   </parent>
 

@@ -6,7 +6,7 @@
   <!-- The parent of Ferry's own parent, so that each version stands once. All that it manages reaches its importers. -->
   <groupId>dev.ferry</groupId>
   <artifactId>ferry-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Ferry BOM</name>
   <description>The versions of Ferry's libraries, and of those dependencies on which they must agree</description>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.ferry</groupId>
     <artifactId>ferry-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

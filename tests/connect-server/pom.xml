@@ -6,7 +6,7 @@
   <!-- It has no parent, so that the server keeps its own versions of the libraries. -->
   <groupId>dev.ferry</groupId>
   <artifactId>ferry-connect-server</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Gathers the jars of a Spark Connect server for the integration test</description>
 
