@@ -43,6 +43,7 @@ public final class Benchmark implements Callable<Integer> {
         LIMITS,
         REWRITING,
         RESHAPING,
+        LAKES,
         JDBC,
         DATAFUSION
     }
@@ -133,6 +134,7 @@ public final class Benchmark implements Callable<Integer> {
                 case REWRITING -> RewritingSection.run(repeats);
                 case RESHAPING -> ReshapingSection.run(reshapedRows, repeats);
                 case JDBC -> JdbcSection.run();
+                case LAKES -> LakesSection.run(only, tpchData(), scale, repeats);
                 case DATAFUSION -> DataFusionRace.run(only, tpchData(), repeats);
                 case COLD_START -> ColdStartSection.run(repeats);
                 case SERVING -> ServingSection.run(repeats);

@@ -1,6 +1,7 @@
 package dev.ferry.tests.bench;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -28,6 +29,15 @@ public record Race(double ferry, double baseline) {
 
     public static double geometricMean(List<Double> ratios) {
         return Math.exp(ratios.stream().mapToDouble(Math::log).average().orElse(Double.NaN));
+    }
+
+    public static void printSummary(List<Double> ratios) {
+        System.out.printf(
+                Locale.ROOT,
+                "%nGeometric mean of %d ratios: %.3f. The worst: %.2f%n",
+                ratios.size(),
+                geometricMean(ratios),
+                Collections.max(ratios));
     }
 
     public double ratio() {

@@ -1,6 +1,5 @@
 package dev.ferry.consumer.iceberg.internal;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import java.util.Objects;
@@ -12,14 +11,12 @@ final class Damage {
     private Damage() {}
 
     static FerryException of(String what, Throwable failure) {
-        String reason = failure.getCause() instanceof JsonProcessingException
-                ? "it is not JSON, or is cut short"
-                : Stream.of(Objects.toString(
-                                        failure.getMessage(), failure.getClass().getSimpleName())
-                                .replaceFirst("(?s)[\\s:]*[{\\[\"].*", "")
-                                .split(" ", -1))
-                        .map(Source::withoutSecrets)
-                        .collect(Collectors.joining(" "));
+        String reason = Stream.of(Objects.toString(
+                                failure.getMessage(), failure.getClass().getSimpleName())
+                        .replaceFirst("(?s)[\\s:]*[{\\[\"].*", "")
+                        .split(" ", -1))
+                .map(Source::withoutSecrets)
+                .collect(Collectors.joining(" "));
         return FerryException.queryFailed("cannot read " + what + ": " + reason);
     }
 }

@@ -8,6 +8,9 @@ import dev.ferry.consumer.api.table.Request;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,7 +28,6 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
-import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what is deleted from some data files. A file of deletes that concerns several is read once. */
@@ -69,9 +71,10 @@ final class Deletes {
 
     private PositionDeleteIndex vector(DeleteFile file) {
         Path path = state.files().path(file);
-        try (SeekableInputStream bytes = new PathFile(path).newStream()) {
-            bytes.seek(file.contentOffset());
-            return PositionDeleteIndex.deserialize(bytes.readNBytes(Math.toIntExact(file.contentSizeInBytes())), file);
+        try (SeekableByteChannel channel = Files.newByteChannel(path)) {
+            byte[] bytes = Channels.newInputStream(channel.position(file.contentOffset()))
+                    .readNBytes(Math.toIntExact(file.contentSizeInBytes()));
+            return PositionDeleteIndex.deserialize(bytes, file);
         } catch (IOException e) {
             throw IoErrors.reading(path, e);
         } catch (IllegalArgumentException | BufferUnderflowException e) {

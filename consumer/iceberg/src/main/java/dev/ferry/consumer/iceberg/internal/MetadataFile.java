@@ -1,5 +1,7 @@
 package dev.ferry.consumer.iceberg.internal;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.Remembered;
 import dev.ferry.consumer.api.internal.tables.LakeFolders;
@@ -8,6 +10,7 @@ import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.table.Location;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,8 +20,10 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.util.JsonUtil;
 
 /** One of a table's metadata files, each of which is a whole state of it with its history. */
 record MetadataFile(Path path, TableMetadata metadata) {
@@ -37,14 +42,9 @@ record MetadataFile(Path path, TableMetadata metadata) {
 
     /** The file at the location, or the current one of the table there. */
     static MetadataFile at(Location location) {
-        MetadataFile file = Files.isDirectory(location.path())
+        return Files.isDirectory(location.path())
                 ? current(location)
                 : read(location.readable().apply(location.path()));
-        if (file.metadata.formatVersion() > NEWEST_FORMAT) {
-            throw FerryException.unsupported(location.label() + " has Iceberg's format version "
-                    + file.metadata.formatVersion() + ", and Ferry reads versions 1 to " + NEWEST_FORMAT);
-        }
-        return file;
     }
 
     private static MetadataFile read(Path path) {
@@ -57,8 +57,23 @@ record MetadataFile(Path path, TableMetadata metadata) {
     }
 
     private static TableMetadata parse(Path path) {
-        try {
-            return TableMetadataParser.read(new PathFile(path));
+        try (InputStream stored = Files.newInputStream(path);
+                InputStream json = TableMetadataParser.Codec.fromFileName(
+                                        path.getFileName().toString())
+                                == TableMetadataParser.Codec.GZIP
+                        ? new GZIPInputStream(stored)
+                        : stored) {
+            JsonNode tree = JsonUtil.mapper().readTree(json);
+            int format = tree.path("format-version").asInt();
+            if (format > NEWEST_FORMAT) {
+                throw FerryException.unsupported(path + " has Iceberg's format version " + format
+                        + ", and Ferry reads versions 1 to " + NEWEST_FORMAT);
+            }
+            return TableMetadataParser.fromJson(path.toString(), tree);
+        } catch (JsonProcessingException quotingIt) {
+            throw FerryException.queryFailed("the Iceberg metadata in " + path + " is not JSON, or is cut short");
+        } catch (IOException e) {
+            throw IoErrors.reading(path, e);
         } catch (FerryException e) {
             throw e;
         } catch (RuntimeException e) {

@@ -80,13 +80,13 @@ final class TableFiles implements FileIO {
 
     @Override
     public InputFile newInputFile(String named) {
-        return new PathFile(path(named));
+        return AvroFiles.read(path(named), null);
     }
 
     @Override
     public InputFile newInputFile(ManifestFile manifest) {
         checkNotEncrypted(manifest.keyMetadata());
-        return newInputFile(manifest.path());
+        return AvroFiles.read(path(manifest.path()), manifest);
     }
 
     @Override
