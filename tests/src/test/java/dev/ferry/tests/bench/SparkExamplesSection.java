@@ -41,13 +41,15 @@ final class SparkExamplesSection {
         }
     }
 
-    /** Both sides write one Parquet file. */
+    /** Both sides write one Parquet file, and both go without generated code, as Ferry does for so wide a plan. */
     static boolean census(int repeats) throws Exception {
         Path data = CensusSection.data();
         try (Scratch scratch = Scratch.temporary();
                 Session session = Session.builder().engine("spark").data(data).open();
                 PlainDuckDb duckDb = new PlainDuckDb()) {
             PlainSpark spark = new PlainSpark(session);
+            spark.rows("SET spark.sql.codegen.wholeStage = false");
+            spark.rows("SET spark.sql.codegen.factoryMode = NO_CODEGEN");
             List<String> script = CensusSql.sparkScript(data);
             for (String view : script.subList(0, script.size() - 1)) {
                 spark.rows(view);
@@ -58,13 +60,18 @@ final class SparkExamplesSection {
                 session.run(new Example("census").file("census.proto")).writeTo(ours, Format.PARQUET);
                 return ours;
             };
-            Callable<Path> sql = () -> {
-                spark.rows("INSERT OVERWRITE DIRECTORY '" + theirs + "' USING parquet "
-                        + script.get(script.size() - 1).replaceFirst("SELECT", "SELECT /*+ COALESCE(1) */"));
-                return theirs.resolve("*.parquet");
-            };
+            String write = "INSERT OVERWRITE DIRECTORY '" + theirs + "' USING parquet "
+                    + script.get(script.size() - 1).replaceFirst("SELECT", "SELECT /*+ COALESCE(1) */");
+            Callable<?> sql = () -> spark.rows(write);
+            Race first = Race.of(1, plan, sql);
+            System.out.printf(
+                    Locale.ROOT, "The first runs took %.0f ms and %.0f ms.%n%n", first.ferry(), first.baseline());
             return race(
-                    CensusSection.haveSameRows(duckDb, plan.call(), sql.call()), "7,000 regions", repeats, plan, sql);
+                    CensusSection.haveSameRows(duckDb, ours, theirs.resolve("*.parquet")),
+                    "7,000 regions",
+                    repeats,
+                    plan,
+                    sql);
         }
     }
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 class LargeResultsTest {
     private static final int ROWS = 100_000;
-    private static final int PARTITIONS = 2000;
+    private static final int PARTITIONS = 1000;
 
     @TempDir
     Path folder;

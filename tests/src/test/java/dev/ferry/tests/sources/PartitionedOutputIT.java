@@ -8,6 +8,7 @@ import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.model.Partitioning;
+import dev.ferry.tests.code.Runs;
 import dev.ferry.tests.spark.PlainSpark;
 import dev.ferry.tests.tables.OddKeys;
 import java.nio.file.Path;
@@ -24,9 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** pyarrow and Spark find in a partitioned folder the rows that each engine wrote there. */
 class PartitionedOutputIT {
-    private static final List<String> ENGINES =
-            List.of(System.getProperty("engines", "duckdb,calcite").split(",", -1));
-
     @TempDir
     static Path root;
 
@@ -34,7 +32,7 @@ class PartitionedOutputIT {
 
     @BeforeAll
     static void write() {
-        ENGINES.forEach(engine -> write(engine, Format.PARQUET, "parquet"));
+        Runs.engines().forEach(engine -> write(engine, Format.PARQUET, "parquet"));
         write("duckdb", Format.CSV, "csv");
         write("duckdb", Format.JSONL, "json");
     }
@@ -78,7 +76,7 @@ class PartitionedOutputIT {
 
     @Test
     void sparkReadsThem() throws Exception {
-        assumeTrue(ENGINES.contains("spark"));
+        assumeTrue(Runs.engines().contains("spark"));
         try (Session session = Session.builder().engine("spark").open()) {
             PlainSpark spark = new PlainSpark(session);
             spark.rows("SET spark.sql.datetime.java8API.enabled = true");

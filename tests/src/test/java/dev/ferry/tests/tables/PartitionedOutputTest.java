@@ -149,6 +149,16 @@ class PartitionedOutputTest extends OnEachEngine {
     }
 
     @Test
+    void aNotedTypeHoldsForOnePartitionAndYieldsToAValueThatItCannotHold() throws Exception {
+        notOnSpark();
+        copy("(SELECT 1 AS n, 1.50 AS price, '10001' AS zip)", "FORMAT parquet, PARTITION_BY (price, zip)");
+        assertThat(data.sql("SELECT zip LIKE '1%' FROM 't/price=1.50/*/*.parquet'"))
+                .isEqualTo("[[true]]");
+        data.parquet("t/price=free/zip=2/x.parquet", "SELECT 2 AS n");
+        assertThat(data.schema("t")).isEqualTo("n i32, price string, zip string");
+    }
+
+    @Test
     void aTableIsRewrittenFromItself() {
         copy(OLD, "FORMAT parquet, PARTITION_BY k");
         copy("(SELECT k, n % 2 AS n FROM t)", "FORMAT parquet, PARTITION_BY n, OVERWRITE");

@@ -23,7 +23,7 @@ public final class CensusSql {
         return joined(tables);
     }
 
-    /** For Spark: a view of each file, and last the query. */
+    /** For Spark: a view of each file, and last the query. It joins them in pairs, as Spark is slow on one long chain. */
     public static List<String> sparkScript(Path data) throws IOException {
         List<String> tables = new ArrayList<>();
         List<String> script = new ArrayList<>();
@@ -33,8 +33,17 @@ public final class CensusSql {
             script.add("CREATE TEMP VIEW " + name + " (" + columns(file, "`%s` %s") + ") USING csv OPTIONS (path '"
                     + file + "', header true)");
         }
-        script.add(joined(tables));
+        script.add(inPairs(tables));
         return script;
+    }
+
+    private static String inPairs(List<String> tables) {
+        int half = tables.size() / 2;
+        return half == 0
+                ? joined(tables)
+                : joined(List.of(
+                        "(" + inPairs(tables.subList(0, half)) + ")",
+                        "(" + inPairs(tables.subList(half, tables.size())) + ")"));
     }
 
     private static List<Path> files(Path data) throws IOException {

@@ -74,7 +74,10 @@ final class PartitionedWriter {
                                 stream(rows, query, staged);
                             }
                             if (partitions.isEmpty()) {
-                                write(new HeldRows(schema, List.of(), open.engine()), next.fileForNoRows(staged));
+                                write(
+                                        new HeldRows(schema, List.of(), open.engine()),
+                                        staged,
+                                        next.fileForNoRows(staged));
                             }
                             return staged;
                         } catch (IOException e) {
@@ -139,14 +142,18 @@ final class PartitionedWriter {
                         .iterator();
                 write(
                         new HeldRows(columns(stored), counts.get(number), () -> Cursor.of(part), open.engine()),
+                        staged,
                         next.newFile(staged, partitions.get(number), 0));
             }
         }
     }
 
-    private void write(HeldRows rows, Path file) {
+    /** Outside the staged folder at first, since an engine may leave other files beside its own. */
+    private void write(HeldRows rows, Path staged, Path file) throws IOException {
+        Path unfinished = staged.resolveSibling("part");
         try (Result result = rows.asResult(open)) {
-            result.writer(format).writeFile(file);
+            result.writer(format).writeFile(unfinished);
         }
+        Files.move(unfinished, file);
     }
 }

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -32,9 +31,7 @@ record FolderContents(List<Path> subfolders, List<DataFile> data, List<Path> oth
     /** Refuses any other folder. */
     static FolderContents of(Path folder) {
         FolderLocks.settle(Objects.requireNonNull(folder.getParent()), Deadline.NONE);
-        for (Path above = folder; above != null; above = above.getParent()) {
-            refuseLake(folder, above);
-        }
+        LakeFolders.refuseWriting(folder);
         if (!Files.exists(folder)) {
             return new FolderContents(List.of(), List.of(), List.of());
         }
@@ -50,7 +47,7 @@ record FolderContents(List<Path> subfolders, List<DataFile> data, List<Path> oth
         for (Path entry : tree(folder)) {
             if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 refuseLake(folder, entry);
-                if (!Files.isWritable(entry)) {
+                if (!Files.isWritable(entry) && Files.exists(entry)) {
                     throw refusal(folder, entry + " is read-only");
                 }
                 subfolders.add(entry);
@@ -88,13 +85,12 @@ record FolderContents(List<Path> subfolders, List<DataFile> data, List<Path> oth
         }
     }
 
-    private static void refuseLake(Path folder, Path table) {
-        Optional<String> format = Files.isDirectory(table.resolve("_spark_metadata"))
-                ? Optional.of("a Spark stream's")
-                : LakeFolders.formatOf(table).map(LakeFolders.Format::called);
-        if (format.isPresent()) {
-            throw FerryException.unsupported("cannot write " + folder + ": " + table + " is " + format.get()
-                    + " table, which Ferry does not change");
+    private static void refuseLake(Path folder, Path subfolder) {
+        if (LakeFolders.formatOf(subfolder).isPresent()) {
+            LakeFolders.refuseWriting(subfolder);
+        }
+        if (subfolder.endsWith("_spark_metadata")) {
+            throw refusal(folder, "it is a Spark stream's table, whose log would not list the new files");
         }
     }
 

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NextFolder {
     public static final int MAX_PARTITIONS = 100_000;
+    private static final int LOOKS = 5;
 
     private final Path folder;
     private final PartitionLayout layout;
@@ -54,9 +55,22 @@ public final class NextFolder {
         this.layout = layout;
         this.mode = mode;
         checkCanBeRenamed();
-        FolderContents old = FolderContents.of(folder);
-        keys(old);
-        this.dataAtStart = old.data().stream().map(DataFile::path).collect(Collectors.toSet());
+        this.dataAtStart = firstLook().data().stream().map(DataFile::path).collect(Collectors.toSet());
+    }
+
+    /** It waits for no lock, so another writer's change may take a file away under it. */
+    private FolderContents firstLook() {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                FolderContents old = FolderContents.of(folder);
+                keys(old);
+                return old;
+            } catch (FerryException e) {
+                if (e.kind() != ErrorKind.MISSING_INPUT || attempt == LOOKS) {
+                    throw e;
+                }
+            }
+        }
     }
 
     private void checkCanBeRenamed() {

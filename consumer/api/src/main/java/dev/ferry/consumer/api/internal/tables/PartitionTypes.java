@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -34,15 +35,22 @@ final class PartitionTypes {
 
     /** The noted type of one of the file's folders, if it holds that folder's value. */
     Optional<Type> of(DataFile file, String key) {
-        Path table = file.path().getParent();
-        while (table != null && String.valueOf(table.getFileName()).contains("=")) {
-            table = table.getParent();
+        Path top = file.path();
+        for (int i = 0; i < file.folders().size() && top != null; i++) {
+            top = top.getParent();
+        }
+        Type noted = null;
+        // What is read may be only one partition of the table.
+        for (Path below = top;
+                noted == null
+                        && below != null
+                        && String.valueOf(below.getFileName()).contains("=");
+                below = below.getParent()) {
+            noted = byTable.computeIfAbsent(Objects.requireNonNull(below.getParent()), PartitionTypes::read)
+                    .get(key);
         }
         String text = file.folders().get(key);
-        return Optional.ofNullable(table)
-                .map(folder ->
-                        byTable.computeIfAbsent(folder, PartitionTypes::read).get(key))
-                .filter(type -> text == null || holds(type, text));
+        return Optional.ofNullable(noted).filter(type -> text == null || holds(type, text));
     }
 
     static boolean holds(Type type, String text) {
