@@ -13,15 +13,15 @@ class RunOptionsTest extends CommandTest {
         assertThat(ferry("run @/q.proto --format csv --memory-limit 0.5G --threads 1 --timeout 5m")
                         .succeeded())
                 .isEqualTo(CSV);
-        assertThat(ferry("bench @/q.proto --engine duckdb,calcite --threads 1 --timeout 300 --repeats 1")
+        assertThat(ferry(
+                                "bench @/q.proto --engine duckdb,calcite --memory-limit 1G --threads 1 --timeout 300 --repeats 1")
                         .succeeded())
                 .contains("duckdb", "calcite");
     }
 
     @Test
     void refusesLimitsThatWouldNotHold() {
-        ferry("run @/q.proto --engine calcite --memory-limit 1G").failed(2, "-Xmx");
-        ferry("run @/q.proto --validate --memory-limit 1G").failed(2, "calcite", "-Xmx");
+
         ferry("run @/q.proto --remote grpc://127.0.0.1:1 --timeout 5").failed(2, "--remote", "--timeout");
         ferry("run @/q.proto --threads 0").failed(2, "threads");
         ferry("serve --threads 0").failed(2, "threads");

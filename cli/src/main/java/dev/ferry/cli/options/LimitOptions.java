@@ -11,7 +11,8 @@ public class LimitOptions {
             names = "--memory-limit",
             paramLabel = "SIZE",
             converter = ByteSize.class,
-            description = "For DuckDB, such as 4G. Past it, work spills to disk. Default: 80%% of the machine's.")
+            description =
+                    "Such as 4G. Past it, work spills to disk. Default: 80%% of the machine's for DuckDB, and 60%% of Java's heap for Calcite.")
     @Nullable
     Long memoryBytes;
 

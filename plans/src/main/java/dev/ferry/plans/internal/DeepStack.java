@@ -33,12 +33,8 @@ public final class DeepStack {
      * interrupted and left to end by itself.
      */
     public static <T> T call(Supplier<T> work, Runnable check) {
-        ClassLoader callers = Thread.currentThread().getContextClassLoader();
-        FutureTask<T> task = new FutureTask<>(() -> {
-            Thread.currentThread().setContextClassLoader(callers);
-            return work.get();
-        });
-        WORKERS.execute(task);
+        FutureTask<T> task = new FutureTask<>(work::get);
+        start(task);
         try {
             while (true) {
                 try {
@@ -61,6 +57,15 @@ public final class DeepStack {
         } finally {
             task.cancel(true);
         }
+    }
+
+    /** Starts the work on another thread, and does not wait for it. */
+    public static void start(Runnable work) {
+        ClassLoader callers = Thread.currentThread().getContextClassLoader();
+        WORKERS.execute(() -> {
+            Thread.currentThread().setContextClassLoader(callers);
+            work.run();
+        });
     }
 
     private static final class Worker extends Thread {

@@ -118,7 +118,7 @@ public final class Benchmark implements Callable<Integer> {
                 case CSV -> CsvSection.run(tpchData(), scale, repeats);
                 case TPCDS -> tpcds();
                 case BYTES_TO_SQL -> BytesToSql.run();
-                case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData());
+                case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData(), scale, repeats);
                 case SPARK -> SparkSection.run(only, tpchData(), repeats);
                 case STOCK_CALCITE -> StockCalciteSection.run(only, tpchData(null, scale / 10), repeats, limitSeconds);
                 case SPARK_BILLION_ROWS -> SparkExamplesSection.billionRows(rows, repeats);

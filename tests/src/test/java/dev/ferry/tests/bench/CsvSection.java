@@ -25,18 +25,8 @@ final class CsvSection {
 
     /** Prints the ratios, and tells whether every answer agreed. */
     static boolean run(Path tpch, double scale, int repeats) throws Exception {
-        String parquet = "'" + tpch.resolve("lineitem.parquet") + "'";
         try (PlainDuckDb duckDb = new PlainDuckDb()) {
-            Path file = Cached.of(
-                    "lineitem-" + scale + ".csv",
-                    target -> duckDb.execute("COPY (FROM " + parquet + ") TO '" + target + "' (FORMAT csv)"));
-            duckDb.execute(duckDb.rows("DESCRIBE FROM " + parquet).stream()
-                    .map(column -> column.get(0) + ": '" + column.get(1) + "'")
-                    .collect(Collectors.joining(
-                            ", ",
-                            "CREATE VIEW lineitem AS FROM read_csv('" + file
-                                    + "', auto_detect = false, header = true, columns = {",
-                            "})")));
+            Path file = lineItems(duckDb, tpch, scale);
             Race.printHeader("SQL");
             try (Session session = Session.builder().table("lineitem", file).open()) {
                 boolean agreed = true;
@@ -60,6 +50,22 @@ final class CsvSection {
                 return agreed;
             }
         }
+    }
+
+    /** Gives the file, which DuckDB now has as the view {@code lineitem}. */
+    static Path lineItems(PlainDuckDb duckDb, Path tpch, double scale) throws Exception {
+        String parquet = "'" + tpch.resolve("lineitem.parquet") + "'";
+        Path file = Cached.of(
+                "lineitem-" + scale + ".csv",
+                target -> duckDb.execute("COPY (FROM " + parquet + ") TO '" + target + "' (FORMAT csv)"));
+        duckDb.execute(duckDb.rows("DESCRIBE FROM " + parquet).stream()
+                .map(column -> column.get(0) + ": '" + column.get(1) + "'")
+                .collect(Collectors.joining(
+                        ", ",
+                        "CREATE VIEW lineitem AS FROM read_csv('" + file
+                                + "', auto_detect = false, header = true, columns = {",
+                        "})")));
+        return file;
     }
 
     private static boolean race(

@@ -58,7 +58,7 @@ class StoppingTest {
                 Map.of("JDK_JAVA_OPTIONS", "-Xmx96m"), "serve", "--engine", "calcite", "--data", Shop.write(folder))) {
             for (String sql : List.of(
                     "SELECT split_part(repeat(city || ',', 2000000), ',', 2) FROM sales",
-                    "SELECT count(DISTINCT a.n * 1000000 + b.n) FROM numbers a, numbers b")) {
+                    "SELECT median(a.n * 1000000 + b.n) FROM numbers a, numbers b")) {
                 try (SqlClient greedy = new SqlClient(server.url());
                         SqlClient next = new SqlClient(server.url())) {
                     assertThatThrownBy(() -> greedy.rows(greedy.sql.execute(sql)))

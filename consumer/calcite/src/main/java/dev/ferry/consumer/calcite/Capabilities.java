@@ -2,8 +2,8 @@ package dev.ferry.consumer.calcite;
 
 import dev.ferry.consumer.api.spi.Support;
 import dev.ferry.consumer.calcite.internal.algebra.Lowering;
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
 import dev.ferry.consumer.calcite.internal.function.Functions;
-import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.types.Kind;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** What the engine runs. */
 final class Capabilities {
-    private static final RowSource NO_ROWS = RowSource.of(List.of());
+    private static final BatchSource NO_ROWS = BatchSource.range(0);
 
     private Capabilities() {}
 

@@ -17,9 +17,9 @@ import dev.ferry.consumer.api.Session;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
-import dev.ferry.plans.model.SortKey;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -77,22 +77,23 @@ class RunningTest {
     }
 
     @Test
-    void runningOutOfMemoryPointsToAnotherEngineAndTheSessionGoesOn() throws IOException, InterruptedException {
+    void whatCannotSpillFailsBeforeTheHeapIsFullAndTheSessionGoesOn() throws IOException, InterruptedException {
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx64m",
+                        "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        SortTooMuch.class.getName())
+                        HoldTooMuch.class.getName())
                 .start();
         String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(child.waitFor()).isZero();
-        assertThat(output).contains("QUERY_FAILED", "ran out of memory", "--engine duckdb", "[[1000]]");
+        assertThat(output).contains("QUERY_FAILED", "cannot spill", "-Xmx", "--engine duckdb", "[[1000]]");
     }
 
-    static final class SortTooMuch {
+    static final class HoldTooMuch {
         public static void main(String[] arguments) {
             Rel thousand =
                     numbers(IntStream.range(0, 1000).mapToObj(n -> row(n)).toArray(long[][]::new));
@@ -100,9 +101,10 @@ class RunningTest {
                 try {
                     rows(
                             session,
-                            new Rel.Sort(
+                            new Rel.Aggregate(
                                     cross(cross(thousand, thousand), thousand),
-                                    List.of(new SortKey(col(0), false, false))));
+                                    List.of(),
+                                    List.of(new Measure(call("mode", col(0))))));
                 } catch (FerryException e) {
                     System.out.println(e.kind() + " " + e.getMessage());
                 }
@@ -110,6 +112,6 @@ class RunningTest {
             }
         }
 
-        private SortTooMuch() {}
+        private HoldTooMuch() {}
     }
 }

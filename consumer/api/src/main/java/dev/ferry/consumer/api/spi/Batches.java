@@ -3,8 +3,10 @@ package dev.ferry.consumer.api.spi;
 import dev.ferry.plans.types.Schema;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that Java code gives, a batch at a time. They can be read any number of times. */
 public interface Batches {
@@ -22,6 +24,21 @@ public interface Batches {
     /** The text files that the rows come from, for SQL that is shown. None if they come from elsewhere. */
     default List<TextLayout> layouts() {
         return List.of();
+    }
+
+    /** A pass over these columns that threads can share without losing the rows' order, if the source has one. */
+    default Optional<Runs> runs(int[] columns) {
+        return Optional.empty();
+    }
+
+    /** One reading of the rows, in runs that follow each other and can be read side by side. */
+    interface Runs extends AutoCloseable {
+        /** The reader of the next run, or null after the last. */
+        @Nullable
+        Reader next(Vector[] columns);
+
+        @Override
+        void close();
     }
 
     /** One reading of the rows. */

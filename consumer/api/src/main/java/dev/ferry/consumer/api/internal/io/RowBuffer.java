@@ -8,11 +8,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in memory, up to a number of bytes that is judged from their values. */
-final class RowBuffer {
+public final class RowBuffer {
     /** A few of these can be full at once and leave the engine most of the heap. */
     static final long USUAL_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 12, 256L << 20);
 
     private static final int OBJECT_BYTES = 24;
+    private static final int SAMPLED_ITEMS = 1024;
 
     private RowBuffer() {}
 
@@ -24,16 +25,21 @@ final class RowBuffer {
                 return false;
             }
             rows.add(row);
-            taken += OBJECT_BYTES;
-            for (Object value : row) {
-                taken += size(value);
-            }
+            taken += sizeOfRow(row);
         }
         return true;
     }
 
-    /** About the heap that a value takes. */
-    static long size(@Nullable Object value) {
+    public static long sizeOfRow(@Nullable Object[] row) {
+        long bytes = OBJECT_BYTES;
+        for (Object value : row) {
+            bytes += size(value);
+        }
+        return bytes;
+    }
+
+    /** About the heap that a value takes. A long list is judged by its first items. */
+    public static long size(@Nullable Object value) {
         if (value == null || value instanceof Long || value instanceof Double || value instanceof Integer) {
             return OBJECT_BYTES;
         }
@@ -43,7 +49,12 @@ final class RowBuffer {
         } else if (value instanceof ByteString bytes) {
             content = bytes.size();
         } else if (value instanceof Collection<?> items) {
-            content = items.stream().mapToLong(RowBuffer::size).sum();
+            content = items.stream()
+                            .limit(SAMPLED_ITEMS)
+                            .mapToLong(RowBuffer::size)
+                            .sum()
+                    * Math.max(SAMPLED_ITEMS, items.size())
+                    / SAMPLED_ITEMS;
         } else if (value instanceof Map<?, ?> map) {
             content = size(map.keySet()) + size(map.values()) + 2L * OBJECT_BYTES * map.size();
         }

@@ -57,7 +57,7 @@ public record RowFile(Path path, long rows) {
                 }
                 out.writeInt(row.length);
                 for (Object value : row) {
-                    sinceReset += write(out, value);
+                    sinceReset += writeValue(out, value);
                 }
                 rows++;
             }
@@ -68,7 +68,7 @@ public record RowFile(Path path, long rows) {
     }
 
     /** Gives the bytes that the stream remembers for it. */
-    private static long write(ObjectOutputStream out, @Nullable Object value) throws IOException {
+    public static long writeValue(ObjectOutputStream out, @Nullable Object value) throws IOException {
         if (value instanceof Long number) {
             out.writeByte(LONG);
             out.writeLong(number);
@@ -98,6 +98,19 @@ public record RowFile(Path path, long rows) {
             return RowBuffer.size(value);
         }
         return 0;
+    }
+
+    public static @Nullable Object readValue(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        return switch (in.readByte()) {
+            case LONG -> (Object) in.readLong();
+            case DOUBLE -> (Object) in.readDouble();
+            case TIMESTAMP -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
+            case INTEGER -> (Object) in.readInt();
+            case TEXT -> in.readUTF();
+            case DATE -> LocalDate.ofEpochDay(in.readLong());
+            case DECIMAL -> BigDecimal.valueOf(in.readLong(), in.readInt());
+            default -> in.readObject();
+        };
     }
 
     /** Not every list or map is serializable. */
@@ -136,16 +149,7 @@ public record RowFile(Path path, long rows) {
             try {
                 @Nullable Object[] row = new Object[in.readInt()];
                 for (int i = 0; i < row.length; i++) {
-                    row[i] = switch (in.readByte()) {
-                        case LONG -> (Object) in.readLong();
-                        case DOUBLE -> (Object) in.readDouble();
-                        case TIMESTAMP -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
-                        case INTEGER -> (Object) in.readInt();
-                        case TEXT -> in.readUTF();
-                        case DATE -> LocalDate.ofEpochDay(in.readLong());
-                        case DECIMAL -> BigDecimal.valueOf(in.readLong(), in.readInt());
-                        default -> in.readObject();
-                    };
+                    row[i] = readValue(in);
                 }
                 done++;
                 return row;

@@ -47,17 +47,7 @@ public final class Codecs implements CompressionCodecFactory {
 
     @Override
     public BytesInputDecompressor getDecompressor(CompressionCodecName name) {
-        Inflater inflater =
-                switch (name) {
-                    case UNCOMPRESSED -> (page, size) -> page;
-                    case SNAPPY -> inflater(new SnappyDecompressor());
-                    case ZSTD -> inflater(new ZstdDecompressor());
-                    case LZ4_RAW -> inflater(new Lz4Decompressor());
-                    case GZIP -> Codecs::gunzip;
-                    default ->
-                        throw FerryException.unsupported("the calcite engine cannot read Parquet pages compressed with "
-                                + name + "; use --engine duckdb");
-                };
+        Inflater inflater = inflater(name);
         return new BytesInputDecompressor() {
             @Override
             public BytesInput decompress(BytesInput input, int size) throws IOException {
@@ -74,6 +64,24 @@ public final class Codecs implements CompressionCodecFactory {
 
             @Override
             public void release() {}
+        };
+    }
+
+    /** A page's content, of so many bytes. */
+    public static byte[] inflate(CompressionCodecName name, byte[] page, int size) throws IOException {
+        return size == 0 ? new byte[0] : inflater(name).inflate(page, size);
+    }
+
+    private static Inflater inflater(CompressionCodecName name) {
+        return switch (name) {
+            case UNCOMPRESSED -> (page, size) -> page;
+            case SNAPPY -> inflater(new SnappyDecompressor());
+            case ZSTD -> inflater(new ZstdDecompressor());
+            case LZ4_RAW -> inflater(new Lz4Decompressor());
+            case GZIP -> Codecs::gunzip;
+            default ->
+                throw FerryException.unsupported("the calcite engine cannot read Parquet pages compressed with " + name
+                        + "; use --engine duckdb");
         };
     }
 

@@ -29,17 +29,17 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.PrimitiveType;
 
 /** The type of each of Parquet's primitive columns, and how its stored values become the plan's. */
-final class Leaves {
+public final class Leaves {
     private static final long EPOCH_JULIAN_DAY = 2_440_588;
     private static final Set<LogicalTypeAnnotation> TEXT = Set.of(
             LogicalTypeAnnotation.stringType(), LogicalTypeAnnotation.enumType(), LogicalTypeAnnotation.jsonType());
 
     /** {@code decode} takes a boxed primitive or a {@link Binary}. */
-    record Leaf(Type type, UnaryOperator<Object> decode) {}
+    public record Leaf(Type type, UnaryOperator<Object> decode) {}
 
     private Leaves() {}
 
-    static Leaf of(PrimitiveType column) {
+    public static Leaf of(PrimitiveType column) {
         LogicalTypeAnnotation logical = column.getLogicalTypeAnnotation();
         if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
             return decimal(decimal.getPrecision(), decimal.getScale());

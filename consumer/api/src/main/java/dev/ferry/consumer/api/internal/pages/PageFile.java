@@ -2,8 +2,12 @@ package dev.ferry.consumer.api.internal.pages;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.types.Type;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -12,6 +16,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
@@ -29,18 +36,39 @@ public final class PageFile implements AutoCloseable {
     private final MessageType schema;
 
     public PageFile(Path path) {
+        this(path, footer(path));
+    }
+
+    /** With a footer that has been read, which may list only some of the row groups. */
+    public PageFile(Path path, FileMetaData footer) {
         this.path = path;
         try {
+            InputFile file = new OfPath(path);
             reader = ParquetFileReader.open(
-                    new OfPath(path),
+                    file,
+                    new ParquetMetadataConverter().fromParquetMetadata(footer),
                     ParquetReadOptions.builder(new PlainParquetConfiguration())
                             .withCodecFactory(new Codecs())
                             .usePageChecksumVerification()
-                            .build());
+                            .build(),
+                    file.newStream());
         } catch (IOException | RuntimeException e) {
             throw failure(e);
         }
         schema = reader.getFileMetaData().getSchema();
+    }
+
+    /** Of a file that is known to be Parquet. */
+    public static FileMetaData footer(Path path) {
+        try (SeekableByteChannel file = Files.newByteChannel(path)) {
+            InputStream bytes = Channels.newInputStream(file);
+            long end = file.size() - 2 * Integer.BYTES;
+            file.position(end);
+            file.position(end - Integer.reverseBytes(new DataInputStream(bytes).readInt()));
+            return Util.readFileMetaData(new BufferedInputStream(bytes));
+        } catch (IOException | RuntimeException e) {
+            throw failure(path, e);
+        }
     }
 
     public int groups() {
@@ -76,13 +104,18 @@ public final class PageFile implements AutoCloseable {
                 .getRecordReader(reader.readRowGroup(group), rows);
     }
 
-    /** Parquet reports a damaged file with unchecked exceptions of many kinds. */
     public FerryException failure(Exception cause) {
+        return failure(path, cause);
+    }
+
+    /** Parquet reports a damaged file with unchecked exceptions of many kinds. */
+    public static FerryException failure(Path path, Exception cause) {
         if (cause instanceof FerryException known) {
             return known;
         }
         return IoErrors.reading(
-                path, cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause));
+                path,
+                cause instanceof IOException io ? io : new IOException(Reasons.of(cause, "it is damaged"), cause));
     }
 
     @Override

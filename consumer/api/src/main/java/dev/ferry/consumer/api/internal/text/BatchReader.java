@@ -6,16 +6,17 @@ import dev.ferry.consumer.api.spi.Vector;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a pass over text. A batch never spans two chunks, which bounds its size. */
 final class BatchReader implements Batches.Reader {
     private final TextBatches batches;
-    private final Chunks chunks;
+    private final Supplier<Chunks.@Nullable Chunk> chunks;
     private final Map<Chunks.Slice, TextBatches.Piece> pieces;
     private final int[] wanted;
     private final Vector[] vectors;
-    private final Chunks.Buffer buffer = new Chunks.Buffer();
+
     private TextBatches.@Nullable Piece piece;
     private Function<Chunks.Chunk, Records> parser = chunk -> {
         throw new IllegalStateException("no file is bound yet");
@@ -24,7 +25,7 @@ final class BatchReader implements Batches.Reader {
 
     BatchReader(
             TextBatches batches,
-            Chunks chunks,
+            Supplier<Chunks.@Nullable Chunk> chunks,
             Map<Chunks.Slice, TextBatches.Piece> pieces,
             int[] wanted,
             Vector[] vectors) {
@@ -64,7 +65,7 @@ final class BatchReader implements Batches.Reader {
 
     @SuppressWarnings("ReferenceEquality") // A file that is listed twice has two pieces.
     private boolean nextChunk() {
-        Chunks.Chunk chunk = chunks.next(buffer);
+        Chunks.Chunk chunk = chunks.get();
         if (chunk == null) {
             return false;
         }

@@ -5,11 +5,14 @@ import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.TextLayout;
 import dev.ferry.consumer.api.spi.Vector;
 import dev.ferry.plans.types.Schema;
+import java.io.Reader;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,26 +62,51 @@ public record TextBatches(
 
     @Override
     public Pass open(int[] wanted) {
-        IdentityHashMap<Chunks.Slice, Piece> bySlice = new IdentityHashMap<>();
-        List<Chunks.Slice> slices = pieces.stream().map(Piece::slice).toList();
-        IntStream.range(0, slices.size()).forEach(i -> bySlice.put(slices.get(i), pieces.get(i)));
-        Chunks chunks = new Chunks(slices, table::layout);
-        return new Pass() {
-            @Override
-            public Reader reader(Vector[] vectors) {
-                return new BatchReader(TextBatches.this, chunks, bySlice, wanted, vectors);
-            }
+        return new Reading(wanted);
+    }
 
-            @Override
-            public boolean isParallel() {
-                return true;
-            }
+    @Override
+    public Optional<Runs> runs(int[] wanted) {
+        return Optional.of(new Reading(wanted));
+    }
 
-            @Override
-            public void close() {
-                chunks.close();
-            }
-        };
+    /** Each chunk is a run. */
+    private final class Reading implements Pass, Runs {
+        private final IdentityHashMap<Chunks.Slice, Piece> bySlice = new IdentityHashMap<>();
+        private final Chunks chunks;
+        private final int[] wanted;
+
+        Reading(int[] wanted) {
+            this.wanted = wanted;
+            List<Chunks.Slice> slices = pieces.stream().map(Piece::slice).toList();
+            IntStream.range(0, slices.size()).forEach(i -> bySlice.put(slices.get(i), pieces.get(i)));
+            chunks = new Chunks(slices, table::layout);
+        }
+
+        @Override
+        public Reader reader(Vector[] vectors) {
+            Chunks.Buffer buffer = new Chunks.Buffer();
+            return new BatchReader(TextBatches.this, () -> chunks.next(buffer), bySlice, wanted, vectors);
+        }
+
+        @Override
+        public @Nullable Reader next(Vector[] vectors) {
+            Chunks.Chunk chunk = chunks.next(new Chunks.Buffer());
+            return chunk == null
+                    ? null
+                    : new BatchReader(
+                            TextBatches.this, new ArrayDeque<>(List.of(chunk))::poll, bySlice, wanted, vectors);
+        }
+
+        @Override
+        public boolean isParallel() {
+            return true;
+        }
+
+        @Override
+        public void close() {
+            chunks.close();
+        }
     }
 
     @Override

@@ -3,10 +3,9 @@ package dev.ferry.consumer.calcite.internal.algebra;
 import dev.ferry.consumer.api.spi.BoundCode;
 import dev.ferry.consumer.api.spi.BoundFunction;
 import dev.ferry.consumer.api.spi.BoundTransform;
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
 import dev.ferry.consumer.calcite.internal.function.Computation;
 import dev.ferry.consumer.calcite.internal.function.Functions;
-import dev.ferry.consumer.calcite.internal.table.RangeRows;
-import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.reshape.AsOfShape;
 import dev.ferry.plans.model.Correlation;
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lowering implements Rel.Visitor<RelNode> {
     private static final int NANOSECONDS = 9;
 
-    private final Function<Rel.Read, RowSource> tables;
+    private final Function<Rel.Read, BatchSource> tables;
     private final @Nullable BoundCode code;
     private final Algebra algebra = new Algebra();
     private final Scopes scopes = new Scopes(algebra);
@@ -51,11 +50,11 @@ public final class Lowering implements Rel.Visitor<RelNode> {
     private final IdentityHashMap<Correlation, Cell> rounds = new IdentityHashMap<>();
 
     /** Without user code, the relation can be checked and not run. */
-    public Lowering(Function<Rel.Read, RowSource> tables) {
+    public Lowering(Function<Rel.Read, BatchSource> tables) {
         this(tables, null);
     }
 
-    public Lowering(Function<Rel.Read, RowSource> tables, @Nullable BoundCode code) {
+    public Lowering(Function<Rel.Read, BatchSource> tables, @Nullable BoundCode code) {
         this.code = code;
         this.tables = tables;
     }
@@ -138,7 +137,7 @@ public final class Lowering implements Rel.Visitor<RelNode> {
 
     @Override
     public RelNode range(Rel.Range range) {
-        return leaf(new Step.Scan("range", new RangeRows(range.rows())), range);
+        return leaf(new Step.Scan("range", BatchSource.range(range.rows())), range);
     }
 
     @Override
@@ -194,7 +193,8 @@ public final class Lowering implements Rel.Visitor<RelNode> {
             return Functions.resolve(call, sorted);
         }
         BoundFunction function = userFunction(call);
-        return new Computation.Aggregate(() -> new UserAggregate(call, Objects.requireNonNull(function)), true);
+        return new Computation.Aggregate(() -> new UserAggregate(call, Objects.requireNonNull(function)), true)
+                .keepingRows();
     }
 
     /** Isolated calls of random follow all of the input's columns. */

@@ -1,8 +1,8 @@
 package dev.ferry.consumer.calcite.internal.algebra;
 
 import dev.ferry.consumer.api.spi.BoundTransform;
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
 import dev.ferry.consumer.calcite.internal.function.Computation;
-import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.plans.internal.reshape.AsOfShape;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.JoinType;
@@ -19,7 +19,7 @@ public sealed interface Step {
         return List.of();
     }
 
-    record Scan(String table, RowSource source) implements Step {}
+    record Scan(String table, BatchSource source) implements Step {}
 
     record Rows(List<List<RexNode>> rows) implements Step {
         @Override
@@ -53,7 +53,7 @@ public sealed interface Step {
     /**
      * The inputs are the seed and the step.
      *
-     * @param previous holds the rows of the round before, as a {@link RowSource}
+     * @param previous holds the rows of the round before
      */
     record Recursive(Cell previous, boolean distinct) implements Step {}
 

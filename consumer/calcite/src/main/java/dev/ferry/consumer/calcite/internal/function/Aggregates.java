@@ -24,18 +24,20 @@ final class Aggregates {
         FunctionRow.Table arithmetic = FunctionRow.Table.standard(rows, "arithmetic");
         FunctionRow.Table decimal = FunctionRow.Table.standard(rows, "arithmetic_decimal");
         for (FunctionRow.Table table : List.of(generic, wide)) {
-            table.add("count", site -> count(site, UnaryOperator.identity()), Option.OVERFLOW);
+            table.add("count", Aggregates::count, Option.OVERFLOW);
         }
         for (FunctionRow.Table table : List.of(FunctionRow.Table.standard(rows, "aggregate_approx"), wide)) {
-            table.add("approx_count_distinct", site -> count(site, Accumulator::distinct));
+            table.add("approx_count_distinct", site -> count(site).overDistinctRows());
         }
         for (FunctionRow.Table table : List.of(arithmetic, decimal)) {
             table.add("sum", site -> Total.of(site, Total.Result.SUM), Option.OVERFLOW);
             table.add("sum0", site -> Total.of(site, Total.Result.SUM_OR_ZERO), Option.OVERFLOW);
             table.add("avg", site -> Total.of(site, Total.Result.MEAN), Option.OVERFLOW);
         }
-        Computation least = fold((kept, next) -> Order.compare(next, kept) < 0 ? next : kept, false);
-        Computation greatest = fold((kept, next) -> Order.compare(next, kept) > 0 ? next : kept, false);
+        Computation least = fold((kept, next) -> Order.compare(next, kept) < 0 ? next : kept, false)
+                .withTally(() -> new Extremes(false));
+        Computation greatest = fold((kept, next) -> Order.compare(next, kept) > 0 ? next : kept, false)
+                .withTally(() -> new Extremes(true));
         for (FunctionRow.Table table : List.of(
                 arithmetic,
                 decimal,
@@ -62,15 +64,15 @@ final class Aggregates {
         own.add("combine_bits", site -> fold((kept, next) -> bits(site.choice(0), (Long) kept, (Long) next), false));
         arithmetic.add("product", Aggregates::product, Option.OVERFLOW, Option.NEAREST);
         FunctionRow.Table.standard(rows, "string")
-                .add("string_agg", site -> new Computation.Aggregate(Joined::new, true));
+                .add("string_agg", site -> new Computation.Aggregate(Joined::new, true).keepingRows());
     }
 
-    private static Computation count(Site site, UnaryOperator<Accumulator> wrapper) {
+    private static Computation.Aggregate count(Site site) {
         Fit fit = new Fit(site);
-        return new Computation.Aggregate(() -> wrapper.apply(new Count(fit)), false);
+        return new Computation.Aggregate(() -> new Count(fit), false).withTally(() -> new Counts(fit));
     }
 
-    private static Computation fold(BinaryOperator<Object> step, boolean ordered) {
+    private static Computation.Aggregate fold(BinaryOperator<Object> step, boolean ordered) {
         return new Computation.Aggregate(() -> new Fold(null, step, value -> value), ordered);
     }
 

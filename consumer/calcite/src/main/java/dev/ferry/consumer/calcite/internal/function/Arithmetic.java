@@ -26,17 +26,27 @@ final class Arithmetic {
         FunctionRow.Table table = FunctionRow.Table.standard(rows, "arithmetic");
         table.add(
                 "add",
-                site -> binary(site, Math::addExact, Double::sum, BigDecimal::add),
+                site -> binary(site, BulkNumbers.Operation.ADD, Math::addExact, Double::sum, BigDecimal::add),
                 Option.OVERFLOW,
                 FloatRounding.OPTION);
         table.add(
                 "subtract",
-                site -> binary(site, Math::subtractExact, (x, y) -> x - y, BigDecimal::subtract),
+                site -> binary(
+                        site,
+                        BulkNumbers.Operation.SUBTRACT,
+                        Math::subtractExact,
+                        (x, y) -> x - y,
+                        BigDecimal::subtract),
                 Option.OVERFLOW,
                 FloatRounding.OPTION);
         table.add(
                 "multiply",
-                site -> binary(site, Math::multiplyExact, (x, y) -> x * y, BigDecimal::multiply),
+                site -> binary(
+                        site,
+                        BulkNumbers.Operation.MULTIPLY,
+                        Math::multiplyExact,
+                        (x, y) -> x * y,
+                        BigDecimal::multiply),
                 Option.OVERFLOW,
                 FloatRounding.OPTION);
         table.add(
@@ -70,21 +80,27 @@ final class Arithmetic {
     }
 
     private static Computation binary(
-            Site site, LongBinaryOperator checked, DoubleBinaryOperator real, BinaryOperator<BigDecimal> exact) {
+            Site site,
+            BulkNumbers.Operation operation,
+            LongBinaryOperator checked,
+            DoubleBinaryOperator real,
+            BinaryOperator<BigDecimal> exact) {
         if (site.kind().isFloat()) {
             FloatRounding rounding = new FloatRounding(site);
-            return Site.binary((x, y) ->
+            Computation.Scalar code = Site.binary((x, y) ->
                             rounding.apply(((Number) x).doubleValue(), ((Number) y).doubleValue(), real, exact))
                     .neverFailing();
+            return rounding.isNearest() ? code.withBulk(BulkNumbers.arithmetic(operation, site.type())) : code;
         }
         Fit fit = new Fit(site);
         return Site.binary((x, y) -> {
-            try {
-                return fit.of(checked.applyAsLong(((Number) x).longValue(), ((Number) y).longValue()));
-            } catch (ArithmeticException beyondLong) {
-                return fit.of(exact.apply(Numbers.exact((Number) x), Numbers.exact((Number) y)));
-            }
-        });
+                    try {
+                        return fit.of(checked.applyAsLong(((Number) x).longValue(), ((Number) y).longValue()));
+                    } catch (ArithmeticException beyondLong) {
+                        return fit.of(exact.apply(Numbers.exact((Number) x), Numbers.exact((Number) y)));
+                    }
+                })
+                .withBulk(BulkNumbers.arithmetic(operation, site.type()));
     }
 
     private static Computation unary(Site site, UnaryOperator<BigInteger> whole, UnaryOperator<Double> real) {

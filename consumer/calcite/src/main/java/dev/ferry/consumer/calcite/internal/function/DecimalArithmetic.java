@@ -17,9 +17,11 @@ final class DecimalArithmetic {
 
     static void addTo(List<FunctionRow> rows) {
         FunctionRow.Table table = FunctionRow.Table.standard(rows, "arithmetic_decimal");
-        table.add("add", site -> binary(site, BigDecimal::add), Option.OVERFLOW);
-        table.add("subtract", site -> binary(site, BigDecimal::subtract), Option.OVERFLOW);
-        table.add("multiply", site -> binary(site, BigDecimal::multiply), Option.OVERFLOW);
+        table.add("add", site -> exact(site, BigDecimal::add, BulkNumbers.Operation.ADD), Option.OVERFLOW);
+        table.add(
+                "subtract", site -> exact(site, BigDecimal::subtract, BulkNumbers.Operation.SUBTRACT), Option.OVERFLOW);
+        table.add(
+                "multiply", site -> exact(site, BigDecimal::multiply, BulkNumbers.Operation.MULTIPLY), Option.OVERFLOW);
         table.add(
                 "divide",
                 site -> binary(
@@ -49,7 +51,11 @@ final class DecimalArithmetic {
         return site.strict(a -> fit.of(operator.apply(a.decimal(0))));
     }
 
-    private static Computation binary(Site site, BinaryOperator<BigDecimal> operator) {
+    private static Computation exact(Site site, BinaryOperator<BigDecimal> operator, BulkNumbers.Operation operation) {
+        return binary(site, operator).withBulk(BulkNumbers.arithmetic(operation, site.type()));
+    }
+
+    private static Computation.Scalar binary(Site site, BinaryOperator<BigDecimal> operator) {
         Fit fit = new Fit(site);
         return Site.binary((x, y) -> fit.of(operator.apply((BigDecimal) x, (BigDecimal) y)));
     }

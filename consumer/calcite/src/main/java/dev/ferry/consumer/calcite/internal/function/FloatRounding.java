@@ -25,6 +25,10 @@ final class FloatRounding {
         nearest = mode.equals("TIE_TO_EVEN");
     }
 
+    boolean isNearest() {
+        return nearest;
+    }
+
     Number apply(double x, double y, DoubleBinaryOperator real, BinaryOperator<BigDecimal> exact) {
         Number result = Numbers.real(real.applyAsDouble(x, y), kind);
         if (nearest || !Double.isFinite(x) || !Double.isFinite(y) || y == 0) {

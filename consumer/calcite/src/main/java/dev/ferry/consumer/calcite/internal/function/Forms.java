@@ -94,7 +94,7 @@ public final class Forms {
         UnaryOperator<Object> code = Casting.of(from, cast.type());
         boolean safe = Casting.isLossless(from, cast.type())
                 || (from.kind().isNumeric() && cast.type().is(Kind.FP64));
-        return unary(!safe && !cast.nullOnFailure(), value -> {
+        Computation.Scalar each = unary(!safe && !cast.nullOnFailure(), value -> {
             try {
                 return code.apply(value);
             } catch (IllegalArgumentException e) {
@@ -107,6 +107,9 @@ public final class Forms {
                         .in(cast);
             }
         });
+        return from.kind().isNumeric() && cast.type().kind().isNumeric()
+                ? each.withBulk((of, size) -> BulkNumbers.cast(of[0], size, cast.type()))
+                : each;
     }
 
     private static Computation.Scalar unary(boolean canFail, Function<Object, @Nullable Object> body) {

@@ -38,8 +38,11 @@ final class Regexes {
     private record Match(int start, int end, List<@Nullable String> groups) {}
 
     private final Site site;
-    private @Nullable String source;
-    private Pattern compiled = Pattern.compile("");
+
+    /** The latest pattern. Threads share it. */
+    private volatile @Nullable Compiled latest;
+
+    private record Compiled(String source, Pattern pattern) {}
 
     private Regexes(Site site) {
         this.site = site;
@@ -69,9 +72,10 @@ final class Regexes {
         return site.strict(a -> body.of(this, a));
     }
 
-    private void compile(String pattern) {
-        if (pattern.equals(source)) {
-            return;
+    private Pattern compile(String pattern) {
+        Compiled known = latest;
+        if (known != null && known.source().equals(pattern)) {
+            return known.pattern();
         }
         if (FOREIGN_SET.matcher(pattern).find()) {
             throw FerryException.unsupported(
@@ -87,11 +91,12 @@ final class Regexes {
                 | (site.is(MULTILINE, "MULTILINE_ENABLED") ? Pattern.MULTILINE : 0)
                 | (site.is(DOTALL, "DOTALL_ENABLED") ? Pattern.DOTALL : 0);
         try {
-            compiled = Pattern.compile(
+            Pattern compiled = Pattern.compile(
                     TOKEN.matcher(pattern)
                             .replaceAll(token -> Matcher.quoteReplacement(anchor(token.group(), multiline))),
                     flags);
-            source = pattern;
+            latest = new Compiled(pattern, compiled);
+            return compiled;
         } catch (PatternSyntaxException e) {
             throw site.failure("cannot read the regular expression '" + pattern + "': " + e.getDescription());
         }
@@ -120,8 +125,7 @@ final class Regexes {
         int skipped =
                 Text.slice(a.text(0), 0, atLeast(1, position, "position") - 1).length();
         String text = a.text(0).substring(skipped);
-        compile(a.text(1));
-        Matcher matcher = compiled.matcher(new Metered(text));
+        Matcher matcher = compile(a.text(1)).matcher(new Metered(text));
         List<Match> matches = new ArrayList<>();
         int from = 0;
         while (from <= text.length() && matcher.find(from)) {

@@ -91,20 +91,21 @@ final class Statistics {
 
     private static Computation collecting(boolean ordered, Function<List<Arguments>, @Nullable Object> result) {
         return new Computation.Aggregate(
-                () -> new Accumulator() {
-                    private final List<Arguments> all = new ArrayList<>();
+                        () -> new Accumulator() {
+                            private final List<Arguments> all = new ArrayList<>();
 
-                    @Override
-                    public void add(@Nullable Object[] arguments) {
-                        all.add(new Arguments(arguments.clone()));
-                    }
+                            @Override
+                            public void add(@Nullable Object[] arguments) {
+                                all.add(new Arguments(arguments.clone()));
+                            }
 
-                    @Override
-                    public @Nullable Object result() {
-                        return result.apply(all);
-                    }
-                },
-                ordered);
+                            @Override
+                            public @Nullable Object result() {
+                                return result.apply(all);
+                            }
+                        },
+                        ordered)
+                .keepingRows();
     }
 
     /** The values that are not null, in ascending order. */
@@ -182,8 +183,11 @@ final class Statistics {
     }
 
     private static BigDecimal between(BigDecimal low, BigDecimal high, long part, int whole) {
-        return low.add(high.subtract(low)
-                .multiply(BigDecimal.valueOf(part))
-                .divide(BigDecimal.valueOf(whole), FloatRounding.ENOUGH_DIGITS));
+        BigDecimal scaled = high.subtract(low).multiply(BigDecimal.valueOf(part));
+        // A half is always exact, and a quotient of so many digits is slow.
+        return low.add(
+                whole == 2
+                        ? scaled.multiply(BigDecimal.valueOf(5, 1))
+                        : scaled.divide(BigDecimal.valueOf(whole), FloatRounding.ENOUGH_DIGITS));
     }
 }

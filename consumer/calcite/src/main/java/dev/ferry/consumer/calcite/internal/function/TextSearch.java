@@ -69,7 +69,7 @@ final class TextSearch {
         return parts;
     }
 
-    /** On a mismatch it goes back only to the last %, which then takes one more character. */
+    /** On a mismatch it goes back only to the last %, which then takes characters up to the next that can follow it. */
     private static boolean like(String text, String pattern) {
         int at = 0;
         int next = 0;
@@ -80,6 +80,9 @@ final class TextSearch {
             if (more && pattern.charAt(next) == '%') {
                 afterWildcard = ++next;
                 retry = at;
+                if (next == pattern.length()) {
+                    return true;
+                }
             } else if (more && pattern.charAt(next) == '_') {
                 at += Character.charCount(text.codePointAt(at));
                 next++;
@@ -89,6 +92,11 @@ final class TextSearch {
             } else if (afterWildcard >= 0) {
                 Checkpoint.pass();
                 retry += Character.charCount(text.codePointAt(retry));
+                char sought = pattern.charAt(afterWildcard);
+                retry = sought == '_' ? retry : text.indexOf(sought, retry);
+                if (retry < 0) {
+                    return false;
+                }
                 at = retry;
                 next = afterWildcard;
             } else {

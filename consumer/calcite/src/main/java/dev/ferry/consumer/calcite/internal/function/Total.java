@@ -15,7 +15,26 @@ final class Total implements Accumulator {
         MEAN
     }
 
-    private record Finish(Site site, Fit fit, Result result) {}
+    record Finish(Site site, Fit fit, Result result) {
+        /** From so many values, whose sum is one of the two. */
+        @Nullable
+        Object of(long count, BigDecimal exact, double real) {
+            if (count == 0 && result != Result.SUM_OR_ZERO) {
+                return null;
+            }
+            long divisor = result == Result.MEAN ? count : 1;
+            Type type = site.type();
+            if (type.kind().isFloat()) {
+                return Numbers.real(real / (double) divisor, type.kind());
+            }
+            if (exact.precision() > Type.MAX_DECIMAL_PRECISION && site.is(Option.OVERFLOW, "ERROR")) {
+                // A mean too, so that it fails on every engine or on none.
+                throw site.failure("overflow: the sum has more than " + Type.MAX_DECIMAL_PRECISION + " digits");
+            }
+            RoundingMode rounding = type.is(Kind.DECIMAL) ? RoundingMode.HALF_UP : RoundingMode.DOWN;
+            return fit.of(divisor == 1 ? exact : exact.divide(BigDecimal.valueOf(divisor), type.scale(), rounding));
+        }
+    }
 
     private final Finish finish;
     private BigDecimal exact = BigDecimal.ZERO;
@@ -28,7 +47,8 @@ final class Total implements Accumulator {
 
     static Computation of(Site site, Result result) {
         Finish finish = new Finish(site, new Fit(site), result);
-        return new Computation.Aggregate(() -> new Total(finish), false);
+        return new Computation.Aggregate(() -> new Total(finish), false)
+                .withTally(() -> site.kind().isFloat() ? new RealTotals(finish) : new ExactTotals(finish));
     }
 
     @Override
@@ -45,20 +65,6 @@ final class Total implements Accumulator {
 
     @Override
     public @Nullable Object result() {
-        if (count == 0 && finish.result() != Result.SUM_OR_ZERO) {
-            return null;
-        }
-        long divisor = finish.result() == Result.MEAN ? count : 1;
-        Type type = finish.site().type();
-        if (type.kind().isFloat()) {
-            return Numbers.real(real / (double) divisor, type.kind());
-        }
-        if (exact.precision() > Type.MAX_DECIMAL_PRECISION && finish.site().is(Option.OVERFLOW, "ERROR")) {
-            // A mean too, so that it fails on every engine or on none.
-            throw finish.site().failure("overflow: the sum has more than " + Type.MAX_DECIMAL_PRECISION + " digits");
-        }
-        RoundingMode rounding = type.is(Kind.DECIMAL) ? RoundingMode.HALF_UP : RoundingMode.DOWN;
-        return finish.fit()
-                .of(divisor == 1 ? exact : exact.divide(BigDecimal.valueOf(divisor), type.scale(), rounding));
+        return finish.of(count, exact, real);
     }
 }

@@ -1,13 +1,16 @@
 package dev.ferry.consumer.calcite.internal.optimize;
 
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
 import dev.ferry.consumer.calcite.internal.value.Key;
-import dev.ferry.consumer.calcite.internal.value.RowSource;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.FerryException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** About how many distinct values a column has in the table that it comes from, and how many rows that table has. */
 record Domain(double distinct, double tableRows) {
@@ -30,19 +33,22 @@ record Domain(double distinct, double tableRows) {
     }
 
     /** Judges by the table's first rows. */
-    static Domain sample(RowSource source, int column) {
+    static Domain sample(BatchSource source, int column) {
         double total = Math.max(1, source.estimatedRows());
         Map<Key, Integer> counts = new HashMap<>();
         int seen = 0;
         int runs = 0;
-        try (RowStream rows = source.scan(new int[] {column})) {
+        try (Parts parts = source.scan(new int[] {column})) {
             Key last = null;
-            for (var row = rows.next(); row != null && seen < SAMPLE_ROWS; row = rows.next()) {
-                Key key = new Key(row);
-                counts.merge(key, 1, Integer::sum);
-                runs += key.equals(last) ? 0 : 1;
-                last = key;
-                seen++;
+            for (BatchStream part; seen < SAMPLE_ROWS && (part = parts.next(false)) != null; ) {
+                try (RowStream rows = part.rows()) {
+                    for (@Nullable Object[] row; seen < SAMPLE_ROWS && (row = rows.next()) != null; seen++) {
+                        Key key = new Key(row);
+                        counts.merge(key, 1, Integer::sum);
+                        runs += key.equals(last) ? 0 : 1;
+                        last = key;
+                    }
+                }
             }
         } catch (FerryException raisedAgainIfTheQueryReadsThatFar) {
             return new Domain(total, total);

@@ -4,7 +4,7 @@ import dev.ferry.consumer.calcite.internal.algebra.Cell;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
-import dev.ferry.consumer.calcite.internal.value.RowSource;
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Estimates {
     private final IdentityHashMap<RelNode, Double> rows = new IdentityHashMap<>();
     private final Map<SourceColumn, Domain> samples = new HashMap<>();
 
-    private record SourceColumn(RowSource source, int column) {}
+    private record SourceColumn(BatchSource source, int column) {}
 
     Estimates(UnaryOperator<RelNode> optimizer) {
         this.optimizer = optimizer;

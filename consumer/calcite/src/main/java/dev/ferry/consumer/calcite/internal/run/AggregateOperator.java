@@ -1,120 +1,155 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.calcite.internal.algebra.MeasureFunction;
-import dev.ferry.consumer.calcite.internal.function.Accumulator;
-import dev.ferry.consumer.calcite.internal.value.Key;
-import dev.ferry.consumer.calcite.internal.value.RowStream;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Column;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
+import dev.ferry.consumer.calcite.internal.store.Firsts;
+import dev.ferry.consumer.calcite.internal.store.RowOrder;
+import dev.ferry.consumer.calcite.internal.store.Sorter;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Hash aggregation, of all grouping sets in one pass. */
+/** Aggregates all grouping sets in one pass. With several, each row goes in once for each, with its position as a key. */
 final class AggregateOperator implements Operator {
+    private final Execution execution;
     private final Operator input;
+    private final List<ImmutableBitSet> sets;
     private final int keyCount;
-    private final List<int[]> sets;
-    private final Feed[] feeds;
+    private final Grouping grouping;
+
+    /** For each distinct measure, the columns in which a row must be the first. */
+    private final List<int[]> distinct = new ArrayList<>();
 
     static Operator compile(Compiler compiler, Aggregate aggregate, ImmutableBitSet wanted) {
-        int keyCount = aggregate.getGroupCount();
         List<Integer> produced = new ArrayList<>(aggregate.getGroupSet().toList());
+        if (aggregate.getGroupSets().size() > 1) {
+            // The position of the set is the aggregate's last column, where it has one.
+            int last = aggregate.getRowType().getFieldCount() - 1;
+            produced.add(last >= aggregate.getGroupCount() && !isMeasure(aggregate, last) ? last : last + 1);
+        }
         List<AggregateCall> calls = new ArrayList<>();
         ImmutableBitSet.Builder read = aggregate.getGroupSet().rebuild();
+        boolean givesPosition = false;
         for (int column : wanted.except(aggregate.getGroupSet())) {
-            AggregateCall call = aggregate.getAggCallList().get(column - keyCount);
-            if (call.getAggregation() instanceof MeasureFunction) {
+            if (isMeasure(aggregate, column)) {
+                AggregateCall call = aggregate.getAggCallList().get(column - aggregate.getGroupCount());
                 produced.add(column);
                 calls.add(call);
                 read.addAll(call.getArgList());
+            } else {
+                givesPosition = true;
             }
         }
-        // Each row ends with the position of its set, which is the last column where the aggregate has it.
-        int last = aggregate.getRowType().getFieldCount() - 1;
-        produced.add(last >= 0 && wanted.get(last) && !produced.contains(last) ? last : last + 1);
-        ImmutableBitSet columns = read.build();
-        Positions layout = new Positions(columns);
-        Operator groups = new AggregateOperator(
-                compiler.input(aggregate, 0, columns),
-                keyCount,
-                aggregate.getGroupSets().stream().map(ImmutableBitSet::toArray).toList(),
-                calls.stream().map(call -> new Feed(call, layout)).toArray(Feed[]::new));
-        return new Positions(ImmutableBitSet.of(produced)).narrow(groups, wanted);
+        Operator groups = new AggregateOperator(compiler, aggregate, calls, read.build());
+        if (givesPosition && aggregate.getGroupSets().size() == 1) {
+            produced.add(aggregate.getRowType().getFieldCount() - 1);
+            groups = groups.compute(batch -> batch.with(Column.constant(0, batch.size())));
+        }
+        return new Positions(produced.stream().mapToInt(Integer::intValue).toArray()).narrow(groups, wanted);
     }
 
-    private AggregateOperator(Operator input, int keyCount, List<int[]> sets, Feed[] feeds) {
-        this.input = input;
-        this.keyCount = keyCount;
-        this.sets = sets;
-        this.feeds = feeds;
+    private static boolean isMeasure(Aggregate aggregate, int column) {
+        return aggregate
+                        .getAggCallList()
+                        .get(column - aggregate.getGroupCount())
+                        .getAggregation()
+                instanceof MeasureFunction;
+    }
+
+    private AggregateOperator(Compiler compiler, Aggregate aggregate, List<AggregateCall> calls, ImmutableBitSet read) {
+        execution = compiler.execution();
+        sets = aggregate.getGroupSets();
+        keyCount = aggregate.getGroupCount();
+        Operator rows = compiler.input(aggregate, 0, read);
+        input = sets.size() == 1 ? rows : rows.map(BySet::new);
+        // The rows of a set have all of the input's columns after their own keys.
+        int keys = sets.size() == 1 ? keyCount : keyCount + 1;
+        int offset = sets.size() == 1 ? 0 : keys;
+        Positions layout = new Positions(read);
+        List<Feed> feeds = new ArrayList<>();
+        for (AggregateCall call : calls) {
+            MeasureFunction function = (MeasureFunction) call.getAggregation();
+            Feed feed = Feed.of(
+                    function,
+                    call.getArgList().stream()
+                            .map(column -> offset + layout.position(column))
+                            .toList());
+            if ((function.measure().distinct() || function.computation().distinct()) && !Feed.isSorted(function)) {
+                distinct.add(Stream.of(IntStream.range(0, keys).boxed().toList(), feed.arguments(), feed.filters())
+                        .flatMap(List::stream)
+                        .mapToInt(Integer::intValue)
+                        .toArray());
+                feed = feed.alsoIf(offset + read.cardinality() + distinct.size() - 1);
+            }
+            feeds.add(feed);
+        }
+        int empty = sets.indexOf(ImmutableBitSet.of());
+        grouping = new Grouping(execution, keys, feeds, empty < 0 ? Batch.EMPTY : keysOf(empty, Batch.of(1)));
+    }
+
+    private Batch keysOf(int set, Batch rows) {
+        return new Batch(rows.size(), sets.size() == 1 ? keyCount : keyCount + 1, (key, some) -> {
+            if (sets.get(set).get(key)) {
+                return rows.column(key, some);
+            }
+            Column same = Column.constant(key == keyCount ? set : null, rows.size());
+            return some == null ? same : same.take(some);
+        });
     }
 
     @Override
-    public RowStream open() {
-        List<Map<Key, Accumulator[]>> tables = new ArrayList<>();
-        for (int[] set : sets) {
-            Map<Key, Accumulator[]> groups = new LinkedHashMap<>();
-            if (set.length == 0) {
-                groups.put(new Key(new Object[0]), start());
-            }
-            tables.add(groups);
-        }
-        RowStream rows = input.open();
-        for (var row = rows.next(); row != null; row = rows.next()) {
-            for (int i = 0; i < sets.size(); i++) {
-                add(row, sets.get(i), tables.get(i));
-            }
-        }
-        return RowStream.concat(
-                IntStream.range(0, sets.size()).boxed().toList(), set -> results(set, tables.set(set, Map.of())));
+    public Parts open() {
+        return Parts.serial(() -> {
+            BatchStream groups = distinct.isEmpty() ? grouping.of(input.open()) : grouping.of(marked());
+            return sets.size() == 1
+                    ? groups
+                    : new Sorter(execution, RowOrder.ascending(keyCount, keyCount + 1)).sort(groups);
+        });
     }
 
-    private void add(@Nullable Object[] row, int[] set, Map<Key, Accumulator[]> groups) {
-        @Nullable Object[] values = new Object[set.length];
-        for (int i = 0; i < set.length; i++) {
-            values[i] = row[set[i]];
+    private BatchStream marked() {
+        BatchStream rows = execution.gather(input.open());
+        for (int[] key : distinct) {
+            rows = new Firsts(execution, rows, key);
         }
-        Key key = new Key(values);
-        Accumulator[] group = groups.get(key);
-        if (group == null) {
-            group = start();
-            groups.put(key, group);
-        }
-        for (int i = 0; i < feeds.length; i++) {
-            feeds[i].add(row, group[i]);
-        }
+        return rows;
     }
 
-    private Accumulator[] start() {
-        Accumulator[] group = new Accumulator[feeds.length];
-        Arrays.setAll(group, i -> feeds[i].start());
-        return group;
-    }
+    /** Each batch, once for each set. */
+    private final class BySet implements BatchStream {
+        private final BatchStream part;
+        private Batch batch = Batch.EMPTY;
+        private int set = sets.size();
 
-    private RowStream results(int position, Map<Key, Accumulator[]> groups) {
-        int[] set = sets.get(position);
-        Iterator<Map.Entry<Key, Accumulator[]>> pending = groups.entrySet().iterator();
-        return () -> {
-            if (!pending.hasNext()) {
-                return null;
+        BySet(BatchStream part) {
+            this.part = part;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            if (set == sets.size()) {
+                Batch following = part.next();
+                if (following == null || following.isEmpty()) {
+                    return following;
+                }
+                batch = following;
+                set = 0;
             }
-            Map.Entry<Key, Accumulator[]> group = pending.next();
-            @Nullable Object[] row = new Object[keyCount + feeds.length + 1];
-            for (int i = 0; i < set.length; i++) {
-                row[set[i]] = group.getKey().values()[i];
-            }
-            for (int i = 0; i < feeds.length; i++) {
-                row[keyCount + i] = group.getValue()[i].result();
-            }
-            row[row.length - 1] = position;
-            return row;
-        };
+            return keysOf(set++, batch).beside(batch);
+        }
+
+        @Override
+        public void close() {
+            part.close();
+        }
     }
 }

@@ -1,19 +1,16 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.algebra.Cell;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.FreeCells;
-import dev.ferry.consumer.calcite.internal.algebra.Opaque;
 import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
-import dev.ferry.consumer.calcite.internal.function.Logic;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
 import dev.ferry.consumer.calcite.internal.optimize.Optimizer;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
 import dev.ferry.consumer.calcite.internal.value.Eval;
-import dev.ferry.consumer.calcite.internal.value.RowStream;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -23,9 +20,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +30,7 @@ public final class Compiler {
     private final Execution execution;
     private final Optimizer optimizer = new Optimizer();
     private final FreeCells freeCells = new FreeCells();
-    private final Map<Opaque.Subquery, SubqueryRunner> subqueries = new HashMap<>();
+    private final Expressions expressions = new Expressions(this);
     private final TreeMap<Integer, SharedRows> shared = new TreeMap<>();
 
     private @Nullable Meter meter;
@@ -46,14 +41,14 @@ public final class Compiler {
     }
 
     /** The relation's rows. With a meter, each operator is counted and timed below it. */
-    public static RowStream run(RelNode relation, Execution execution, @Nullable Meter meter) {
+    public static BatchStream run(RelNode relation, Execution execution, @Nullable Meter meter) {
         Compiler compiler = new Compiler(execution, meter);
         Operator root = compiler.compileRoot(relation, allColumns(relation));
         // From the highest rank down, so that all uses of a shared relation have asked for their columns.
         while (!compiler.shared.isEmpty()) {
             compiler.shared.pollLastEntry().getValue().compile(compiler);
         }
-        return RowStream.concat(List.of(root), Operator::open);
+        return execution.stream(root.open());
     }
 
     static ImmutableBitSet allColumns(RelNode relation) {
@@ -62,6 +57,23 @@ public final class Compiler {
 
     Execution execution() {
         return execution;
+    }
+
+    Expressions expressions() {
+        return expressions;
+    }
+
+    /** The same rows, of which no part is given to another thread. */
+    Operator serial(Operator rows) {
+        return () -> {
+            Parts parts = rows.open();
+            return parts.isSerial() ? parts : Parts.serial(() -> execution.stream(parts));
+        };
+    }
+
+    /** The rows as these expressions need them. */
+    Operator feeding(List<RexNode> computed, Operator rows) {
+        return computed.stream().anyMatch(Expressions::usesCells) ? serial(rows) : rows;
     }
 
     double estimatedRows(RelNode relation) {
@@ -114,7 +126,7 @@ public final class Compiler {
                     .map(value -> value instanceof RexInputRef column ? column.getIndex() : -1)
                     .toList()
                     .equals(read.toList());
-            return unchanged ? input : input.map(compile(values, new Positions(read)));
+            return unchanged ? input : feeding(values, input).project(expressions.kernels(values, new Positions(read)));
         }
         if (relation instanceof Join join) {
             return JoinOperator.compile(this, join, wanted);
@@ -131,17 +143,18 @@ public final class Compiler {
     private Operator step(OwnRel node, ImmutableBitSet wanted) {
         Step step = node.step();
         if (step instanceof Step.Scan scan) {
-            return () -> execution.scan(scan.source(), wanted.toArray());
+            return () -> execution.own(scan.source().scan(wanted.toArray()));
         }
         if (step instanceof Step.Rows values) {
-            Positions none = new Positions(new int[0]);
+
             List<Eval[]> rows = values.rows().stream()
-                    .map(row -> compile(wanted.asList().stream().map(row::get).toList(), none))
+                    .map(row -> expressions.evals(
+                            wanted.asList().stream().map(row::get).toList(), Positions.NONE))
                     .toList();
-            return () -> {
+            return Operator.serial(() -> {
                 Iterator<Eval[]> pending = rows.iterator();
-                return () -> pending.hasNext() ? Eval.all(pending.next(), new Object[0]) : null;
-            };
+                return BatchStream.ofRows(() -> pending.hasNext() ? Eval.all(pending.next(), new Object[0]) : null);
+            });
         }
         if (step instanceof Step.Shared use) {
             return shared.computeIfAbsent(use.rank(), rank -> new SharedRows(use.relation()))
@@ -174,39 +187,6 @@ public final class Compiler {
         if (step instanceof Step.Window window) {
             return WindowOperator.compile(this, node, window, wanted);
         }
-        return JoinOperator.compile(this, node, (Step.Join) step, wanted);
-    }
-
-    Eval[] compile(List<RexNode> expressions, Positions layout) {
-        return expressions.stream()
-                .map(expression -> compile(expression, layout))
-                .toArray(Eval[]::new);
-    }
-
-    Eval compile(RexNode expression, Positions layout) {
-        if (expression instanceof RexInputRef column) {
-            return layout.reader(column.getIndex());
-        }
-        if (expression instanceof Cell cell) {
-            return row -> cell.get();
-        }
-        if (expression instanceof RexLiteral madeByCalcite) {
-            Boolean truth = madeByCalcite.getValueAs(Boolean.class);
-            return row -> truth;
-        }
-        RexCall call = (RexCall) expression;
-        Eval[] operands = compile(call.operands, layout);
-        if (call.getOperator() instanceof Opaque.Code code) {
-            return code.scalar().code().apply(operands);
-        }
-        if (call.getOperator() instanceof Opaque.Subquery subquery) {
-            SubqueryRunner runner = subqueries.get(subquery);
-            if (runner == null) {
-                runner = new SubqueryRunner(this, subquery);
-                subqueries.put(subquery, runner);
-            }
-            return runner.bind(operands);
-        }
-        return Logic.standard(call.getKind(), operands);
+        return new JoinOperator(this, node, (Step.Join) step, wanted);
     }
 }

@@ -4,20 +4,28 @@ import dev.ferry.consumer.calcite.internal.algebra.Cell;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.FreeCells;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
-import dev.ferry.consumer.calcite.internal.value.Eval;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Column;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.batch.Picks;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
+import dev.ferry.consumer.calcite.internal.resource.Once;
+import dev.ferry.consumer.calcite.internal.store.HashIndex;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.JoinType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
@@ -25,23 +33,21 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Every kind of join, as a hash join: one input is kept in memory, and the other streams past it. */
+/** Every kind of join, as a hash join: one input is kept in an index, and the other streams past it. */
 final class JoinOperator implements Operator {
     private final Execution execution;
     private final JoinType type;
     private final Operator streamed;
-    private final Operator built;
-    private final HashIndex.Keys streamedKeys;
-    private final HashIndex.Keys builtKeys;
-    private final Eval condition;
+    private final JoinKeys streamedKeys;
+    private final Supplier<HashIndex> index;
+    private final Selection conditions;
+    private final Matches.Search search;
     private final int streamedWidth;
-    private final int width;
     private final int[] output;
     private final boolean keepsStreamed;
     private final boolean keepsBuilt;
     private final boolean reusesIndex;
     private final Map<Cell, Integer> lateral = new HashMap<>();
-    private @Nullable HashIndex kept;
 
     static Operator compile(Compiler compiler, Join join, ImmutableBitSet wanted) {
         JoinType type =
@@ -55,72 +61,67 @@ final class JoinOperator implements Operator {
                     default ->
                         throw FerryException.internal("the planner made a " + join.getJoinType() + " join", null);
                 };
-        return compile(compiler, join, new Step.Join(type, join.getCondition(), Map.of()), wanted);
+        return new JoinOperator(compiler, join, new Step.Join(type, join.getCondition(), Map.of()), wanted);
     }
 
-    static Operator compile(Compiler compiler, RelNode relation, Step.Join join, ImmutableBitSet wanted) {
-        return new JoinOperator(compiler, relation, join, wanted);
-    }
-
-    private JoinOperator(Compiler compiler, RelNode relation, Step.Join join, ImmutableBitSet wanted) {
+    JoinOperator(Compiler compiler, RelNode relation, Step.Join join, ImmutableBitSet wanted) {
         execution = compiler.execution();
         type = join.type();
+        boolean marks = type == JoinType.LEFT_MARK;
         int leftWidth = relation.getInput(0).getRowType().getFieldCount();
-        ImmutableBitSet passed = type == JoinType.LEFT_MARK ? wanted.clear(leftWidth) : wanted;
+        ImmutableBitSet passed = marks ? wanted.clear(leftWidth) : wanted;
         ImmutableBitSet read = passed.union(Conditions.columns(join.condition()))
                 .union(ImmutableBitSet.of(join.lateral().keySet()));
         ImmutableBitSet left = read.intersect(ImmutableBitSet.range(leftWidth));
         ImmutableBitSet right = read.except(left);
-        boolean reopened = compiler.isCorrelated(relation);
-        Operator leftRows = compiler.input(relation, 0, left);
-        Operator rightRows =
-                compiler.input(relation.getInput(1), reopened || !join.lateral().isEmpty(), right.shift(-leftWidth));
-
-        boolean swap = join.lateral().isEmpty() && buildsLeft(compiler, relation, type);
+        boolean isLateral = !join.lateral().isEmpty();
+        boolean swap = !isLateral && buildsLeft(compiler, relation, type);
         ImmutableBitSet streamedColumns = swap ? right : left;
         ImmutableBitSet builtColumns = swap ? left : right;
-        streamed = swap ? rightRows : leftRows;
-        built = swap ? leftRows : rightRows;
-        keepsStreamed = type == JoinType.OUTER
-                || type == JoinType.LEFT_SINGLE
-                || type == (swap ? JoinType.RIGHT : JoinType.LEFT);
+        keepsStreamed = type == JoinType.OUTER || type == (swap ? JoinType.RIGHT : JoinType.LEFT);
         keepsBuilt = type == JoinType.OUTER || type == (swap ? JoinType.LEFT : JoinType.RIGHT);
 
         Positions pair = new Positions(
                 IntStream.concat(Arrays.stream(streamedColumns.toArray()), Arrays.stream(builtColumns.toArray()))
                         .toArray());
         streamedWidth = streamedColumns.cardinality();
-        width = read.cardinality();
-        // The mark has the place after the pair.
+        // The mark has the place after the streamed columns.
         output = Arrays.stream(wanted.toArray())
-                .map(column -> passed.get(column) ? pair.position(column) : width)
+                .map(column -> passed.get(column) ? pair.position(column) : streamedWidth)
                 .toArray();
         join.lateral().forEach((column, cell) -> lateral.put(cell, pair.position(column)));
 
-        List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.condition()));
-        conditions.sort(Comparator.comparing(Conditions::canFail));
-        if (type == JoinType.LEFT_MARK) {
-            condition = compiler.compile(join.condition(), pair);
-        } else {
-            condition = Filters.all(compiler, conditions, pair)::test;
-        }
-        List<Conditions.Equality> keys =
-                lateral.isEmpty() ? keys(conditions, streamedColumns, builtColumns) : List.of();
-        List<RexNode> builtValues =
-                keys.stream().map(Conditions.Equality::right).toList();
-        streamedKeys = new HashIndex.Keys(
-                compiler.compile(keys.stream().map(Conditions.Equality::left).toList(), pair),
-                keys,
-                type == JoinType.LEFT_MARK);
-        builtKeys = new HashIndex.Keys(
-                compiler.compile(builtValues, new Positions(builtColumns)), keys, type == JoinType.LEFT_MARK);
+        List<RexNode> parts = new ArrayList<>(RelOptUtil.conjunctions(join.condition()));
+        parts.sort(Comparator.comparing(Conditions::canFail));
+        List<Conditions.Equality> keys = JoinKeys.equalities(isLateral ? List.of() : parts)
+                .filter(key -> streamedColumns.contains(Conditions.columns(key.left()))
+                        && builtColumns.contains(Conditions.columns(key.right())))
+                .toList();
+        boolean reopened = compiler.isCorrelated(relation);
         reusesIndex = reopened
                 && !compiler.isCorrelated(relation.getInput(swap ? 0 : 1))
-                && builtValues.stream().noneMatch(FreeCells::isCorrelated);
+                && keys.stream().map(Conditions.Equality::right).noneMatch(FreeCells::isCorrelated);
+        Operator leftRows = compiler.input(relation.getInput(0), reopened && !(swap && reusesIndex), left);
+        Operator rightRows = compiler.input(
+                relation.getInput(1), (reopened || isLateral) && (swap || !reusesIndex), right.shift(-leftWidth));
+        streamed = isLateral ? compiler.serial(leftRows) : compiler.feeding(parts, swap ? rightRows : leftRows);
+        Operator built = compiler.feeding(parts, swap ? leftRows : rightRows);
+
+        conditions = compiler.expressions().selection(marks ? List.of(join.condition()) : parts, pair);
+        search = new Matches.Search(
+                execution,
+                marks ? conditions.conditions().get(0) : conditions,
+                Conditions.canFail(join.condition()),
+                type == JoinType.LEFT_SINGLE);
+        streamedKeys = JoinKeys.of(compiler, keys, Conditions.Equality::left, pair, marks);
+        JoinKeys builtKeys =
+                JoinKeys.of(compiler, keys, Conditions.Equality::right, new Positions(builtColumns), marks);
+        Supplier<HashIndex> build = () -> builtKeys.index(execution, built, builtColumns.cardinality());
+        index = reusesIndex ? new Once<>(execution, build) : build;
     }
 
     private static boolean buildsLeft(Compiler compiler, RelNode join, JoinType type) {
-        if (type != JoinType.INNER && type != JoinType.LEFT && type != JoinType.RIGHT && type != JoinType.OUTER) {
+        if (!givesPairs(type)) {
             return false;
         }
         RelNode left = join.getInput(0);
@@ -130,158 +131,123 @@ final class JoinOperator implements Operator {
                 : compiler.isCorrelated(right);
     }
 
-    private static List<Conditions.Equality> keys(
-            List<RexNode> conditions, ImmutableBitSet streamed, ImmutableBitSet built) {
-        return conditions.stream()
-                .flatMap(part -> Conditions.equality(part).stream())
-                .flatMap(equality -> Stream.of(equality, equality.flipped()))
-                .filter(key -> streamed.contains(Conditions.columns(key.left()))
-                        && built.contains(Conditions.columns(key.right())))
-                .toList();
-    }
-
-    private HashIndex index() {
-        HashIndex index = kept == null ? new HashIndex(built.open().toList(), builtKeys) : kept;
-        kept = reusesIndex ? index : null;
-        return index;
+    private static boolean givesPairs(JoinType type) {
+        return type == JoinType.INNER || type == JoinType.LEFT || type == JoinType.RIGHT || type == JoinType.OUTER;
     }
 
     @Override
-    public RowStream open() {
-        HashIndex index = lateral.isEmpty() ? index() : new HashIndex(List.of(), builtKeys);
-        if (lateral.isEmpty() && index.size() == 0 && (type == JoinType.INNER || type == JoinType.LEFT_SEMI)) {
-            return () -> null;
-        }
-        // Through concat, which lets go of the index when the rows end.
-        return RowStream.concat(List.<Operator>of(streamed), rows -> new Run(rows.open(), index));
+    public Parts open() {
+        return lateral.isEmpty() ? join(streamed) : streamed.open().map(Lateral::new);
     }
 
-    private final class Run implements RowStream {
-        private final RowStream input;
-        private final @Nullable Object[] pair = new Object[width + 1];
-        private final BitSet matchedBuilt = new BitSet();
-        private HashIndex index;
-        private HashIndex.Probe probe;
-        private boolean probing;
-        private boolean matched;
-        private int leftover;
+    private Parts join(Operator rows) {
+        HashIndex kept = index.get();
+        Runnable release = reusesIndex ? () -> {} : kept::close;
+        if (kept.size() == 0 && (type == JoinType.INNER || type == JoinType.LEFT_SEMI)) {
+            release.run();
+            return Parts.serial(() -> BatchStream.NONE);
+        }
+        BitSet matched = new BitSet(0);
+        Operator probed = rows.compute(streamedKeys::hashed).map(part -> probe(part, kept.reader(), matched));
+        Operator others = Operator.serial(() -> kept.others(matched).map(batch -> {
+            List<Column> nulls = Collections.nCopies(streamedWidth, Column.constant(null, batch.size()));
+            return Batch.of(batch.size(), nulls).beside(batch);
+        }));
+        return (keepsBuilt ? Parts.concat(List.of(probed, others), Operator::open) : probed.open())
+                .map(part -> part.map(batch -> batch.select(output)))
+                .closing(release);
+    }
 
-        Run(RowStream input, HashIndex index) {
-            this.input = input;
-            this.index = index;
-            this.probe = index.new Probe();
+    private BatchStream probe(BatchStream hashed, HashIndex.Reader kept, BitSet matched) {
+        if (!givesPairs(type)) {
+            return hashed.compute(batch -> decide(batch, kept), kept.mostRows());
+        }
+        BatchStream pairs = new Candidates(hashed, kept, keepsStreamed)
+                .compute(batch -> batch.keep(keepsStreamed ? matchesAndPads(batch) : conditions.rows(batch)));
+        if (keepsStreamed) {
+            pairs = pairs.map(new NeededPads());
+        }
+        return keepsBuilt ? pairs.map(batch -> note(batch, matched)) : pairs;
+    }
+
+    private Batch decide(Batch hashed, HashIndex.Reader kept) {
+        Matches matches = new Matches(search, hashed, kept);
+        Batch rows = hashed.leading(streamedWidth);
+        return switch (type) {
+            case LEFT_MARK -> rows.with(matches.marks());
+            case LEFT_SINGLE -> rows.beside(kept.rows(matches.positions()));
+            default -> rows.keep(matches.rows(type == JoinType.LEFT_SEMI));
+        };
+    }
+
+    private int[] matchesAndPads(Batch pairs) {
+        Column positions = pairs.last();
+        int[] real = Picks.where(pairs.size(), row -> !positions.isNull(row));
+        boolean[] holds = new boolean[pairs.size()];
+        for (int row : conditions.rows(pairs.keep(real))) {
+            holds[real[row]] = true;
+        }
+        return Picks.where(pairs.size(), row -> holds[row] || positions.isNull(row));
+    }
+
+    /** Drops the pair of nulls that follows a row's matches, if it has any. */
+    private static final class NeededPads implements UnaryOperator<Batch> {
+        private boolean afterMatch;
+
+        @Override
+        public Batch apply(Batch pairs) {
+            Column positions = pairs.last();
+            return pairs.keep(Picks.where(pairs.size(), row -> {
+                boolean needed = !positions.isNull(row) || !afterMatch;
+                afterMatch = !positions.isNull(row);
+                return needed;
+            }));
+        }
+    }
+
+    private static Batch note(Batch pairs, BitSet matched) {
+        Column positions = pairs.last();
+        synchronized (matched) {
+            for (int row = 0; row < pairs.size(); row++) {
+                if (!positions.isNull(row)) {
+                    matched.set((int) positions.numbers()[row]);
+                }
+            }
+        }
+        return pairs;
+    }
+
+    /** Joins each left row by itself, with the right input as it is for that row. */
+    private final class Lateral implements BatchStream {
+        private final BatchStream left;
+        private final RowStream rows;
+        private BatchStream joined = NONE;
+
+        Lateral(BatchStream left) {
+            this.left = left;
+            rows = left.rows();
         }
 
         @Override
-        public @Nullable Object @Nullable [] next() {
-            while (probing || advance()) {
-                if (step()) {
-                    return emit();
-                }
+        public @Nullable Batch next() {
+            Batch batch = joined.next();
+            if (batch != null) {
+                return batch;
             }
-            leftover = keepsBuilt ? matchedBuilt.nextClearBit(leftover) : index.size();
-            if (leftover >= index.size()) {
+            var row = rows.next();
+            if (row == null) {
                 return null;
             }
-            Arrays.fill(pair, null);
-            load(leftover++);
-            return emit();
+            lateral.forEach((cell, position) -> cell.set(row[position]));
+            Batch one = Batch.ofRows(Collections.singletonList(row));
+            joined = execution.stream(join(Operator.serial(() -> BatchStream.of(one))));
+            return Batch.EMPTY;
         }
 
-        private boolean advance() {
-            var row = input.next();
-            if (row == null) {
-                return false;
-            }
-            System.arraycopy(row, 0, pair, 0, streamedWidth);
-            if (!lateral.isEmpty()) {
-                lateral.forEach((cell, position) -> cell.set(row[position]));
-                index = index();
-                probe = index.new Probe();
-            }
-            probe.start(streamedKeys, row);
-            matched = false;
-            return true;
-        }
-
-        /** Goes on with the current streamed row, and tells whether the pair now holds a row of the result. */
-        private boolean step() {
-            return switch (type) {
-                case LEFT_SEMI -> nextMatch() >= 0;
-                case LEFT_ANTI -> nextMatch() < 0;
-                case LEFT_MARK -> {
-                    pair[width] = mark();
-                    yield true;
-                }
-                case LEFT_SINGLE -> {
-                    int match = nextMatch();
-                    if (match >= 0 && nextMatch() >= 0) {
-                        throw FerryException.queryFailed("a single join found more than one match for a row");
-                    }
-                    load(match);
-                    yield true;
-                }
-                default -> nextPair();
-            };
-        }
-
-        private boolean nextPair() {
-            int match = nextMatch();
-            probing = match >= 0;
-            if (probing) {
-                matched = true;
-                if (keepsBuilt) {
-                    matchedBuilt.set(match);
-                }
-                return true;
-            }
-            load(-1);
-            return keepsStreamed && !matched;
-        }
-
-        private int nextMatch() {
-            for (int candidate = probe.next(); candidate >= 0; candidate = probe.next()) {
-                load(candidate);
-                if (condition.holds(pair)) {
-                    return candidate;
-                }
-            }
-            return -1;
-        }
-
-        private @Nullable Boolean mark() {
-            boolean unknown = false;
-            while (!(unknown && probe.onlyUnknownLeft())) {
-                int candidate = probe.next();
-                if (candidate < 0) {
-                    break;
-                }
-                load(candidate);
-                Object truth = condition.eval(pair);
-                if (Objects.equals(truth, true)) {
-                    return true;
-                }
-                unknown |= truth == null;
-            }
-            return unknown ? null : false;
-        }
-
-        /** Puts a kept row in the pair, or nulls for -1. */
-        private void load(int candidate) {
-            execution.stopIfCancelled();
-            if (candidate < 0) {
-                Arrays.fill(pair, streamedWidth, width, null);
-            } else {
-                System.arraycopy(index.row(candidate), 0, pair, streamedWidth, width - streamedWidth);
-            }
-        }
-
-        private @Nullable Object[] emit() {
-            @Nullable Object[] row = new Object[output.length];
-            for (int i = 0; i < row.length; i++) {
-                row[i] = pair[output[i]];
-            }
-            return row;
+        @Override
+        public void close() {
+            joined.close();
+            left.close();
         }
     }
 }

@@ -3,12 +3,17 @@ package dev.ferry.consumer.calcite.internal.run;
 import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
-import dev.ferry.consumer.calcite.internal.value.RowStream;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 
@@ -17,15 +22,19 @@ public final class Meter {
     private final String operator;
     private final Map<String, String> details;
     private final List<Meter> inputs = new ArrayList<>();
-    private long rows;
-    private long nanos;
+    private final LongAdder rows = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+
+    /** The time that each thread has counted for some operator. What it adds during a call is that of the inputs. */
+    private final ThreadLocal<long[]> counted;
 
     /** The top one, which has the result's operator and the shared relations below it. */
     public Meter() {
-        this("Result", Map.of());
+        this("Result", Map.of(), ThreadLocal.withInitial(() -> new long[1]));
     }
 
-    private Meter(String operator, Map<String, String> details) {
+    private Meter(String operator, Map<String, String> details, ThreadLocal<long[]> counted) {
+        this.counted = counted;
         this.operator = operator;
         this.details = details;
     }
@@ -44,33 +53,54 @@ public final class Meter {
                 step == null
                         ? relation.getRelTypeName().replace("Logical", "")
                         : step.getClass().getSimpleName(),
-                about);
+                about,
+                counted);
         inputs.add(input);
         return input;
     }
 
     Operator measure(Operator measured) {
         return () -> {
-            long opened = System.nanoTime();
-            RowStream input = measured.open();
-            nanos += System.nanoTime() - opened;
-            return () -> {
-                long asked = System.nanoTime();
-                var row = input.next();
-                nanos += System.nanoTime() - asked;
-                rows += row == null ? 0 : 1;
-                return row;
-            };
+            Parts parts = timed(measured::open);
+            Parts opened = early -> timed(() -> Optional.ofNullable(parts.next(early)))
+                    .map(this::measure)
+                    .orElse(null);
+            return opened.closing(parts::close);
         };
     }
 
-    public Profile profile(long rowsGiven) {
-        long own = nanos - inputs.stream().mapToLong(input -> input.nanos).sum();
+    private BatchStream measure(BatchStream part) {
+        BatchStream counting = () -> {
+            Batch batch = timed(() -> Optional.ofNullable(part.next())).orElse(null);
+            rows.add(batch == null ? 0 : batch.size());
+            return batch;
+        };
+        return counting.closing(part::close);
+    }
+
+    private <T> T timed(Supplier<T> work) {
+        long[] ofThread = counted.get();
+        long before = ofThread[0];
+        long start = System.nanoTime();
+        T result = work.get();
+        long own = System.nanoTime() - start - (ofThread[0] - before);
+        nanos.add(own);
+        ofThread[0] += own;
+        return result;
+    }
+
+    public Profile profile(long rowsGiven, long spilledBytes) {
+        return profile(rowsGiven, spilledBytes == 0 ? details : Map.of("spilled bytes", Long.toString(spilledBytes)));
+    }
+
+    private Profile profile(long rowsGiven, Map<String, String> about) {
         return new Profile(
                 operator,
-                details,
+                about,
                 rowsGiven,
-                Duration.ofNanos(Math.max(0, own)),
-                inputs.stream().map(input -> input.profile(input.rows)).toList());
+                Duration.ofNanos(nanos.sum()),
+                inputs.stream()
+                        .map(input -> input.profile(input.rows.sum(), input.details))
+                        .toList());
     }
 }

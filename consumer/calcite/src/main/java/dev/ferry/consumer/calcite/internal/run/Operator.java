@@ -1,36 +1,38 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.value.Eval;
-import dev.ferry.consumer.calcite.internal.value.RowStream;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import dev.ferry.consumer.api.spi.Vector;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** A relation that is ready to run. Inside a correlated subquery it is opened once for each outer row. */
 @FunctionalInterface
 interface Operator {
-    RowStream open();
+    Parts open();
 
-    /** Rows computed one for one from these. */
-    default Operator map(Eval[] values) {
-        return () -> {
-            RowStream input = open();
-            return () -> {
-                var row = input.next();
-                return row == null ? null : Eval.all(values, row);
-            };
-        };
+    /** One whose rows come in a single part. */
+    static Operator serial(Supplier<BatchStream> rows) {
+        return () -> Parts.serial(rows);
     }
 
-    default Operator where(Predicate<@Nullable Object[]> condition) {
-        return () -> {
-            RowStream input = open();
-            return () -> {
-                var row = input.next();
-                while (row != null && !condition.test(row)) {
-                    row = input.next();
-                }
-                return row;
-            };
-        };
+    default Operator map(UnaryOperator<BatchStream> eachPart) {
+        return () -> open().map(eachPart);
+    }
+
+    /** As {@link BatchStream#compute}. */
+    default Operator compute(UnaryOperator<Batch> work) {
+        return map(part -> part.compute(work));
+    }
+
+    /** Rows computed one for one from these. A column that is only passed on is not loaded. */
+    default Operator project(Kernel[] values) {
+        int mostRows = Vector.rowsFor(values.length);
+        return map(part -> part.compute(batch -> Kernel.all(values, batch), mostRows));
+    }
+
+    default Operator where(Selection condition) {
+        return compute(batch -> batch.keep(condition.rows(batch)));
     }
 }

@@ -1,16 +1,17 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.value.Eval;
+import dev.ferry.consumer.calcite.internal.batch.Picks;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Where a relation's columns stand in its rows. A row holds only the columns that something above it reads. */
+/** Where a relation's columns stand in its batches. A batch holds only the columns that something above it reads. */
 final class Positions {
+    static final Positions NONE = new Positions(new int[0]);
+
     private final int[] positions;
     private final int width;
 
-    /** Rows that hold these columns, in this order. */
+    /** Batches that hold these columns, in this order. */
     Positions(int[] columns) {
         positions = new int[Arrays.stream(columns).max().orElse(-1) + 1];
         width = columns.length;
@@ -27,17 +28,15 @@ final class Positions {
         return positions[column];
     }
 
-    Eval reader(int column) {
-        int position = position(column);
-        return row -> row[position];
+    int[] positions(ImmutableBitSet columns) {
+        return Arrays.stream(columns.toArray()).map(this::position).toArray();
     }
 
-    /** Gives rows of just the wanted columns, in ascending order. */
+    /** Gives just the wanted columns, in ascending order. */
     Operator narrow(Operator rows, ImmutableBitSet wanted) {
-        int[] columns = wanted.toArray();
-        if (columns.length == width && IntStream.range(0, width).allMatch(i -> position(columns[i]) == i)) {
-            return rows;
-        }
-        return rows.map(Arrays.stream(columns).mapToObj(this::reader).toArray(Eval[]::new));
+        int[] kept = positions(wanted);
+        return Arrays.equals(kept, Picks.range(0, width))
+                ? rows
+                : rows.map(part -> part.map(batch -> batch.select(kept)));
     }
 }

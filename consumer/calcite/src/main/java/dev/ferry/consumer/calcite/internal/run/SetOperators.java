@@ -1,76 +1,101 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.value.Key;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Column;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.function.Counts;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
+import dev.ferry.consumer.calcite.internal.store.Firsts;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
-/** Union, intersection and difference. The first input streams, and null matches null. */
+/** Union, intersection and difference. Null matches null. A union streams, and the others count each input's copies. */
 final class SetOperators {
     private SetOperators() {}
 
     static Operator compile(Compiler compiler, SetOp setOp, ImmutableBitSet wanted) {
+        Execution execution = compiler.execution();
         ImmutableBitSet read = setOp.kind == SqlKind.UNION && setOp.all ? wanted : Compiler.allColumns(setOp);
         List<Operator> inputs = IntStream.range(0, setOp.getInputs().size())
                 .mapToObj(i -> compiler.input(setOp, i, read))
                 .toList();
-        List<Operator> others = inputs.subList(1, inputs.size());
-        Operator rows =
-                switch (setOp.kind) {
-                    case UNION -> concat(inputs);
-                    case INTERSECT -> intersect(inputs.get(0), others);
-                    default -> minus(inputs.get(0), concat(others), setOp.all);
-                };
-        return new Positions(read).narrow(setOp.all ? rows : distinct(rows), wanted);
+        Operator all = () -> Parts.concat(inputs, Operator::open);
+        Operator rows = setOp.kind != SqlKind.UNION
+                ? counted(execution, setOp, inputs, read.cardinality())
+                : setOp.all
+                        ? all
+                        : Operator.serial(
+                                () -> Firsts.distinct(execution, execution.stream(all.open()), read.cardinality()));
+        return new Positions(read).narrow(rows, wanted);
     }
 
-    private static Operator concat(List<Operator> inputs) {
-        return () -> RowStream.concat(inputs, Operator::open);
+    private static Operator counted(Execution execution, SetOp setOp, List<Operator> inputs, int width) {
+        // A row is followed by a column for each input, which is true for its own.
+        List<Operator> tagged = IntStream.range(0, inputs.size())
+                .mapToObj(own -> inputs.get(own)
+                        .compute(batch -> batch.beside(Batch.of(
+                                batch.size(),
+                                IntStream.range(0, inputs.size())
+                                        .mapToObj(i -> Column.constant(i == own, batch.size()))
+                                        .toList()))))
+                .toList();
+        List<Feed> counts = IntStream.range(0, inputs.size())
+                .mapToObj(i -> new Feed(Counts::new, List.of(), List.of(width + i)))
+                .toList();
+        Grouping grouping = new Grouping(execution, width, counts, Batch.EMPTY);
+        return Operator.serial(() -> BatchStream.ofRows(
+                new Copies(grouping.of(Parts.concat(tagged, Operator::open)).rows(), setOp, width)));
     }
 
-    private static Operator distinct(Operator rows) {
-        return () -> {
-            Set<Key> seen = new HashSet<>();
-            return rows.where(row -> seen.add(new Key(row))).open();
-        };
-    }
+    /** Gives each row as often as its counts say. */
+    private static final class Copies implements RowStream {
+        private final RowStream counted;
+        private final SetOp setOp;
+        private final int width;
+        private @Nullable Object[] row = new Object[0];
+        private long left;
 
-    private static Operator intersect(Operator primary, List<Operator> others) {
-        return () -> {
-            List<Map<Key, Long>> copies =
-                    others.stream().map(SetOperators::count).toList();
-            return primary.where(row -> copies.stream().allMatch(counts -> take(counts, new Key(row))))
-                    .open();
-        };
-    }
-
-    private static Operator minus(Operator primary, Operator others, boolean oneForOne) {
-        return () -> {
-            Map<Key, Long> counts = count(others);
-            return primary.where(row -> oneForOne ? !take(counts, new Key(row)) : !counts.containsKey(new Key(row)))
-                    .open();
-        };
-    }
-
-    private static Map<Key, Long> count(Operator input) {
-        Map<Key, Long> counts = new HashMap<>();
-        RowStream rows = input.open();
-        for (var row = rows.next(); row != null; row = rows.next()) {
-            counts.merge(new Key(row), 1L, Long::sum);
+        Copies(RowStream counted, SetOp setOp, int width) {
+            this.counted = counted;
+            this.setOp = setOp;
+            this.width = width;
         }
-        return counts;
-    }
 
-    /** Uses up one copy of the row, if one is left. */
-    private static boolean take(Map<Key, Long> counts, Key row) {
-        Long left = counts.computeIfPresent(row, (key, count) -> count - 1);
-        return left != null && left >= 0;
+        @Override
+        public @Nullable Object @Nullable [] next() {
+            while (left <= 0) {
+                var next = counted.next();
+                if (next == null) {
+                    return null;
+                }
+                row = Arrays.copyOf(next, width);
+                left = count(next, width);
+                for (int other = width + 1; other < next.length; other++) {
+                    left = setOp.kind == SqlKind.INTERSECT
+                            ? Math.min(left, count(next, other))
+                            : left - count(next, other);
+                }
+            }
+            left--;
+            return row;
+        }
+
+        private long count(@Nullable Object[] counts, int column) {
+            long count = (Long) Objects.requireNonNull(counts[column]);
+            return setOp.all ? count : Math.min(count, 1);
+        }
+
+        @Override
+        public void close() {
+            counted.close();
+        }
     }
 }

@@ -1,34 +1,47 @@
 package dev.ferry.consumer.calcite.internal.run;
 
-import dev.ferry.consumer.calcite.internal.value.RowStream;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
+import dev.ferry.consumer.calcite.internal.resource.Once;
+import dev.ferry.consumer.calcite.internal.store.BatchStore;
 import dev.ferry.plans.FerryException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Computes its input once, as far as any reader has come, and keeps the rows for the others. */
 final class Spool implements Operator {
     private final Execution execution;
-    private final RowStream input;
-    private final List<@Nullable Object[]> rows = new ArrayList<>();
+    private final Supplier<BatchStream> input;
+    private final BatchStore batches;
+    private final ReentrantLock lock = new ReentrantLock();
     private @Nullable FerryException failure;
 
-    Spool(Execution execution, Operator input) {
+    Spool(Execution execution, Operator rows) {
         this.execution = execution;
-        this.input = RowStream.concat(List.of(input), Operator::open);
+        input = new Once<>(execution, () -> execution.stream(rows.open()));
+        batches = new BatchStore(execution);
     }
 
     @Override
-    public RowStream open() {
-        return new RowStream() {
+    public Parts open() {
+        return Parts.serial(() -> new BatchStream() {
             private int position;
 
             @Override
-            public @Nullable Object @Nullable [] next() {
-                execution.stopIfCancelled();
-                return position < rows.size() || advance() ? rows.get(position++) : null;
+            public @Nullable Batch next() {
+                return execution
+                        .locked(
+                                lock,
+                                () -> position < batches.size() || advance()
+                                        ? Optional.of(batches.get(position++))
+                                        : Optional.<Batch>empty())
+                        .orElse(null);
             }
-        };
+        });
     }
 
     private boolean advance() {
@@ -37,8 +50,11 @@ final class Spool implements Operator {
             throw failure;
         }
         try {
-            var row = input.next();
-            return row != null && rows.add(row);
+            Batch batch = input.get().next();
+            if (batch != null) {
+                batches.add(batch);
+            }
+            return batch != null;
         } catch (FerryException e) {
             failure = e;
             throw e;

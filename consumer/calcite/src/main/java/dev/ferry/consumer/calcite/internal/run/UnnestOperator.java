@@ -3,10 +3,12 @@ package dev.ferry.consumer.calcite.internal.run;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
 import dev.ferry.consumer.calcite.internal.value.Eval;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +31,16 @@ final class UnnestOperator implements Operator {
         ImmutableBitSet read = wanted.intersect(own).union(Conditions.columns(step.expressions()));
         Positions layout = new Positions(read);
         execution = compiler.execution();
-        input = compiler.input(node, 0, read);
-        lists = compiler.compile(step.expressions(), layout);
+        input = compiler.feeding(step.expressions(), compiler.input(node, 0, read));
+        lists = compiler.expressions().evals(step.expressions(), layout);
         outer = step.outer();
-        passed = Arrays.stream(wanted.intersect(own).toArray())
-                .map(layout::position)
-                .toArray();
+        passed = layout.positions(wanted.intersect(own));
         added = wanted.except(own).shift(-own.cardinality()).toArray();
     }
 
     @Override
-    public RowStream open() {
-        return new Run(input.open());
+    public Parts open() {
+        return input.open().map(part -> BatchStream.ofRows(new Run(part.rows())).closing(part::close));
     }
 
     private final class Run implements RowStream {

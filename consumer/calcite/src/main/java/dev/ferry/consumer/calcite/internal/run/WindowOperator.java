@@ -1,25 +1,34 @@
 package dev.ferry.consumer.calcite.internal.run;
 
+import dev.ferry.consumer.api.internal.io.RowBuffer;
 import dev.ferry.consumer.calcite.internal.algebra.Conditions;
 import dev.ferry.consumer.calcite.internal.algebra.OwnRel;
 import dev.ferry.consumer.calcite.internal.algebra.Step;
+import dev.ferry.consumer.calcite.internal.batch.BatchStream;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
 import dev.ferry.consumer.calcite.internal.function.Accumulator;
 import dev.ferry.consumer.calcite.internal.function.Computation;
-import dev.ferry.consumer.calcite.internal.value.Eval;
-import dev.ferry.consumer.calcite.internal.value.Key;
+import dev.ferry.consumer.calcite.internal.resource.Execution;
+import dev.ferry.consumer.calcite.internal.resource.Hold;
+import dev.ferry.consumer.calcite.internal.store.RowOrder;
+import dev.ferry.consumer.calcite.internal.store.Sorter;
+import dev.ferry.consumer.calcite.internal.value.Order;
 import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.model.WindowFrame;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Adds one window function's column. It keeps all its input in memory. */
+/** Adds one window function's column. It sorts its input, and holds one partition at a time. */
 final class WindowOperator implements Operator {
+    private static final int RESULT_BYTES = 32;
+    private static final int ROWS_PER_CHECK = 16;
+
     private final Execution execution;
     private final Operator input;
     private final Step.Window window;
@@ -33,12 +42,12 @@ final class WindowOperator implements Operator {
         ImmutableBitSet passed = wanted.clear(added);
         ImmutableBitSet read = passed.union(Conditions.columns(window.expressions()));
         Positions layout = new Positions(read);
-        Eval[] values = Stream.concat(
-                        Arrays.stream(compiler.compile(window.expressions(), layout)),
-                        passed.asList().stream().map(layout::reader))
-                .toArray(Eval[]::new);
-        return new WindowOperator(
-                compiler.execution(), compiler.input(node, 0, read).map(values), window, passed.cardinality());
+        Kernel[] values = Stream.concat(
+                        Arrays.stream(compiler.expressions().kernels(window.expressions(), layout)),
+                        Arrays.stream(layout.positions(passed)).mapToObj(Kernel.Reference::new))
+                .toArray(Kernel[]::new);
+        Operator input = compiler.feeding(window.expressions(), compiler.input(node, 0, read));
+        return new WindowOperator(compiler.execution(), input.project(values), window, passed.cardinality());
     }
 
     /** An input row has the window's operands, and then the {@code width} columns that pass through. */
@@ -50,20 +59,59 @@ final class WindowOperator implements Operator {
     }
 
     @Override
-    public RowStream open() {
-        int first = window.source().call().arguments().size();
-        int end = first + window.source().partition().size();
-        Map<Key, List<@Nullable Object[]>> partitions = new LinkedHashMap<>();
-        RowStream rows = input.open();
-        for (var row = rows.next(); row != null; row = rows.next()) {
-            partitions
-                    .computeIfAbsent(new Key(Arrays.copyOfRange(row, first, end)), key -> new ArrayList<>())
-                    .add(row);
-        }
-        return RowStream.concat(List.copyOf(partitions.values()), this::compute);
+    public Parts open() {
+        return Parts.serial(() -> BatchStream.ofRows(new Run()));
     }
 
-    private RowStream compute(List<@Nullable Object[]> rows) {
+    private final class Run implements RowStream {
+        private final int first = window.source().call().arguments().size();
+        private final int end = first + window.source().partition().size();
+        private final Hold hold = execution.hold();
+        private final RowStream sorted;
+        private @Nullable Object @Nullable [] upcoming;
+        private Iterator<@Nullable Object[]> results = Collections.emptyIterator();
+
+        Run() {
+            RowOrder order = RowOrder.ascending(first, end)
+                    .then(RowOrder.of(end, window.source().order()));
+            sorted = new Sorter(execution, order)
+                    .sort(execution.gather(input.open()))
+                    .rows();
+            upcoming = sorted.next();
+        }
+
+        @Override
+        public @Nullable Object @Nullable [] next() {
+            var start = upcoming;
+            if (!results.hasNext() && start != null) {
+                results = Collections.emptyIterator();
+                results = compute(partition(start));
+            }
+            return results.hasNext() ? results.next() : null;
+        }
+
+        private List<@Nullable Object[]> partition(@Nullable Object[] start) {
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            long bytes = 0;
+            for (; upcoming != null && Order.equal(start, upcoming, first, end); upcoming = sorted.next()) {
+                execution.stopIfCancelled();
+                rows.add(upcoming);
+                bytes += RowBuffer.sizeOfRow(upcoming) + RESULT_BYTES;
+                if (rows.size() % ROWS_PER_CHECK == 0) {
+                    hold.require(bytes, "one partition of a window");
+                }
+            }
+            return rows;
+        }
+
+        @Override
+        public void close() {
+            sorted.close();
+            hold.close();
+        }
+    }
+
+    private Iterator<@Nullable Object[]> compute(List<@Nullable Object[]> rows) {
         WindowPartition partition = new WindowPartition(window.source(), rows);
         @Nullable Object[] results = new Object[rows.size()];
         if (window.computation() instanceof Computation.Aggregate aggregate) {
@@ -78,7 +126,7 @@ final class WindowOperator implements Operator {
             row[width] = results[i];
             rows.set(i, row);
         }
-        return RowStream.of(rows.iterator());
+        return rows.iterator();
     }
 
     /** A frame that only grows from one row to the next goes on with the same accumulator. */

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.calcite.internal.run;
 
 import dev.ferry.consumer.calcite.internal.function.WindowPosition;
+import dev.ferry.consumer.calcite.internal.store.RowOrder;
 import dev.ferry.consumer.calcite.internal.value.Order;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.SortKey;
@@ -21,13 +22,13 @@ final class WindowPartition implements WindowPosition {
     private final int[] groupStart;
     private int row;
 
-    /** Sorts the rows. */
+    /** The rows are in order. */
     WindowPartition(Expr.Window window, List<@Nullable Object[]> rows) {
         this.window = window;
         this.rows = rows;
         firstKey = window.call().arguments().size() + window.partition().size();
-        Comparator<@Nullable Object[]> order = Sorts.byKeys(firstKey, window.order());
-        rows.sort(order);
+        Comparator<@Nullable Object[]> order =
+                RowOrder.of(firstKey, window.order()).comparator();
         groupOf = new int[rows.size()];
         groupStart = new int[rows.size() + 1];
         int group = 0;

@@ -1,4 +1,4 @@
-/** Runs Calcite's relational algebra, a row at a time. */
+/** Runs Calcite's relational algebra, a batch at a time. */
 @NullMarked
 package dev.ferry.consumer.calcite.internal.run;
 

@@ -1,95 +1,109 @@
 package dev.ferry.consumer.calcite.internal.table;
 
-import dev.ferry.consumer.api.spi.Batches;
+import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
-import dev.ferry.consumer.calcite.internal.parquet.ParquetRows;
+import dev.ferry.consumer.calcite.internal.batch.BatchSource;
+import dev.ferry.consumer.calcite.internal.batch.Column;
+import dev.ferry.consumer.calcite.internal.batch.Parts;
+import dev.ferry.consumer.calcite.internal.parquet.ParquetScan;
 import dev.ferry.consumer.calcite.internal.value.RowSource;
-import dev.ferry.consumer.calcite.internal.value.RowStream;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.DoubleSupplier;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The kinds of input, as sources of rows. */
+/** The kinds of input, as sources of batches. */
 public final class InputRows {
-    private InputRows() {}
+    private final Schema columns;
+    private final Supplier<Condition> condition;
+    private final BiFunction<Input.Stored, Schema, RowSource> stored;
 
-    /** The function gives the rows of a stored table. */
-    public static RowSource of(Inputs.Found found, BiFunction<Input.Stored, Schema, RowSource> stored) {
-        RowSource used = of(found.input(), found.columns(), stored);
-        return new Source(used::estimatedRows, columns -> {
+    private InputRows(
+            Schema columns, Supplier<Condition> condition, BiFunction<Input.Stored, Schema, RowSource> stored) {
+        this.columns = columns;
+        this.condition = condition;
+        this.stored = stored;
+    }
+
+    /** Rows that fail the condition may be left out. The function gives the rows of a stored table. */
+    public static BatchSource of(
+            Inputs.Found found, Supplier<Condition> condition, BiFunction<Input.Stored, Schema, RowSource> stored) {
+        BatchSource used = new InputRows(found.columns(), condition, stored).inTurn(found.input());
+        return new BatchSource(used::estimatedRows, columns -> {
             int[] slots = Arrays.stream(columns).map(found::slot).toArray();
-            RowStream rows =
-                    used.scan(Arrays.stream(slots).filter(slot -> slot >= 0).toArray());
-            return Arrays.stream(slots).allMatch(slot -> slot >= 0) ? rows : withNulls(rows, slots);
+            int[] read = Arrays.stream(slots).filter(slot -> slot >= 0).toArray();
+            Parts parts = used.scan(read);
+            if (read.length == slots.length) {
+                return parts;
+            }
+            int[] places = new int[slots.length];
+            for (int i = 0, next = 0; i < slots.length; i++) {
+                places[i] = slots[i] < 0 ? read.length : next++;
+            }
+            return parts.map(part -> part.map(
+                    batch -> batch.with(Column.constant(null, batch.size())).select(places)));
         });
     }
 
-    private record Source(DoubleSupplier size, Function<int[], RowStream> open) implements RowSource {
-        @Override
-        public double estimatedRows() {
-            return size.getAsDouble();
-        }
+    /** Parquet files that follow each other are one source, so that threads can read them side by side. */
+    private BatchSource inTurn(Input whole) {
+        List<BatchSource> sources = new ArrayList<>();
+        List<ParquetScan> files = new ArrayList<>();
+        for (Input input : leaves(whole).toList()) {
+            if (input instanceof Input.Parquet parquet) {
 
-        @Override
-        public RowStream scan(int[] columns) {
-            return open.apply(columns);
+                parquet.files().forEach(file -> files.add(new ParquetScan(parquet, file, columns)));
+            } else {
+                moveFiles(files, sources);
+                sources.add(other(input));
+            }
+        }
+        moveFiles(files, sources);
+        return sources.size() == 1
+                ? sources.get(0)
+                : new BatchSource(
+                        () -> sources.stream()
+                                .mapToDouble(BatchSource::estimatedRows)
+                                .sum(),
+                        wanted -> Parts.concat(sources, source -> source.scan(wanted)));
+    }
+
+    private static Stream<Input> leaves(Input input) {
+        return input instanceof Input.Parts parts
+                ? parts.parts().stream().flatMap(InputRows::leaves)
+                : Stream.of(input);
+    }
+
+    private void moveFiles(List<ParquetScan> pending, List<BatchSource> sources) {
+        List<ParquetScan> files = List.copyOf(pending);
+        pending.clear();
+        if (!files.isEmpty()) {
+            sources.add(new BatchSource(
+                    () -> (double) files.stream().mapToLong(ParquetScan::rows).sum(), wanted -> {
+                        Condition filters = condition.get();
+                        return Parts.of(files.stream()
+                                .flatMap(file -> file.parts(wanted, filters).stream())
+                                .iterator());
+                    }));
         }
     }
 
-    private static RowSource of(Input input, Schema wanted, BiFunction<Input.Stored, Schema, RowSource> stored) {
-        if (input instanceof Input.Parts parts) {
-            return inTurn(
-                    parts.parts().stream().map(part -> of(part, wanted, stored)).toList());
-        }
+    private BatchSource other(Input input) {
         if (input instanceof Input.Streamed streamed) {
-            Batches batches = streamed.batches();
-            return new Source(batches::estimatedRows, columns -> RowStream.reading(batches.rows(wanted, columns)));
-        }
-        if (input instanceof Input.Parquet parquet) {
-            return inTurn(parquet.files().stream()
-                    .<RowSource>map(file -> new ParquetRows(parquet, file, wanted))
-                    .toList());
+            return new BatchSource(
+                    streamed.batches()::estimatedRows, wanted -> StreamedParts.of(streamed.batches(), columns, wanted));
         }
         if (input instanceof Input.Stored table) {
-            return stored.apply(table, wanted);
+            return BatchSource.of(stored.apply(table, columns));
         }
         if (input instanceof Input.Rows rows) {
-            return RowSource.of(rows.rows());
+            return BatchSource.of(RowSource.of(rows.rows()));
         }
         throw FerryException.unsupported("the calcite engine runs no SQL, so it has none to show; use --engine duckdb");
-    }
-
-    private static RowSource inTurn(List<RowSource> parts) {
-        return new Source(
-                () -> parts.stream().mapToDouble(RowSource::estimatedRows).sum(),
-                columns -> RowStream.concat(parts, part -> part.scan(columns)));
-    }
-
-    private static RowStream withNulls(RowStream rows, int[] slots) {
-        return new RowStream() {
-            @Override
-            public @Nullable Object @Nullable [] next() {
-                var row = rows.next();
-                if (row == null) {
-                    return null;
-                }
-                @Nullable Object[] wide = new Object[slots.length];
-                for (int i = 0, next = 0; i < slots.length; i++) {
-                    wide[i] = slots[i] < 0 ? null : row[next++];
-                }
-                return wide;
-            }
-
-            @Override
-            public void close() {
-                rows.close();
-            }
-        };
     }
 }

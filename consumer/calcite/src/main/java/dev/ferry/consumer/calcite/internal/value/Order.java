@@ -110,6 +110,11 @@ public final class Order {
         return left instanceof String ? left.equals(right) : compare(left, right) == 0;
     }
 
+    /** Whether two rows are equal in the columns from one to before another. */
+    public static boolean equal(@Nullable Object[] left, @Nullable Object[] right, int from, int to) {
+        return Arrays.equals(left, from, to, right, from, to, Order::compare);
+    }
+
     /** Equal values of one type have one hash. */
     public static int hash(@Nullable Object value) {
         if (value instanceof Long || value instanceof Integer || value instanceof String) {
@@ -136,7 +141,7 @@ public final class Order {
     }
 
     /** The multiplier is large, or pairs of small integers would collide. */
-    public static int combine(int hash, @Nullable Object value) {
+    private static int combine(int hash, @Nullable Object value) {
         return hash * 0x9E3779B1 + hash(value);
     }
 

@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A table as one read sees it: with that read's columns and types. */
+/** A table that gives a row at a time, with the columns and types of one read. */
 public interface RowSource {
     /** A guess, which bears on speed alone. */
     double estimatedRows();

@@ -14,10 +14,6 @@ public final class ValueSet {
         (row.hasNull() ? withNulls : complete).add(row);
     }
 
-    public int size() {
-        return complete.size() + withNulls.size();
-    }
-
     /** Null if no row equals this one, but one might once the nulls were known. */
     public @Nullable Boolean contains(Key row) {
         if (row.hasNull() ? mightMatch(row, complete) : complete.contains(row)) {
