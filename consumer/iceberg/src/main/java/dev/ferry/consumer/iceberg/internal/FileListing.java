@@ -1,7 +1,10 @@
 package dev.ferry.consumer.iceberg.internal;
 
+import dev.ferry.consumer.api.internal.io.Remembered;
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.Request;
@@ -22,6 +25,7 @@ import java.util.TreeMap;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -32,12 +36,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the files that one read needs, each with its partition's values and its deletes. */
 final class FileListing {
+    private static final Remembered<Planning, List<FileScanTask>> PLANNED = new Remembered<>();
+
     private final TableState state;
     private final TableColumns columns;
     private final Request request;
 
     /** For each of the read's columns, its position in the table. */
     private final List<Integer> positions;
+
+    /** All that decides which files a scan has, since manifests never change. */
+    private record Planning(
+            FileVersion metadata, @Nullable Long snapshot, int schema, List<Integer> positions, Condition condition) {}
 
     FileListing(TableState state, Request request) {
         this.state = state;
@@ -48,7 +58,16 @@ final class FileListing {
     }
 
     List<ListedFile> files() {
-        List<FileScanTask> tasks = inMatchingPartitions(planned());
+        Condition condition = request.condition();
+        Snapshot snapshot = state.scan().snapshot();
+        Planning planning = new Planning(
+                state.version(),
+                snapshot == null ? null : snapshot.snapshotId(),
+                columns.schema().schemaId(),
+                positions,
+                condition);
+        List<FileScanTask> tasks =
+                inMatchingPartitions(PLANNED.get(state.version(), planning, () -> planned(condition)));
         Deletes deletes = new Deletes(state, request, tasks);
         return tasks.stream()
                 .map(task -> new ListedFile(
@@ -57,9 +76,9 @@ final class FileListing {
     }
 
     /** The files that their statistics and partitions do not rule out, the oldest first. */
-    private List<FileScanTask> planned() {
+    private List<FileScanTask> planned(Condition condition) {
         // With residuals, the library would also skip a file of equality deletes by a column that is not its key.
-        TableScan scan = state.scan().filter(filter()).ignoreResiduals();
+        TableScan scan = state.scan().filter(filter(condition)).ignoreResiduals();
         if (!state.files().areRemote()) {
             // The library's own threads are polled, which takes longer than reading a local manifest.
             scan = scan.planWith(MoreExecutors.newDirectExecutorService());
@@ -76,8 +95,8 @@ final class FileListing {
         return tasks;
     }
 
-    private Expression filter() {
-        return request.condition()
+    private Expression filter(Condition condition) {
+        return condition
                 .translate(
                         test -> Optional.of(positions.get(test.column()))
                                 .filter(position -> position != Columns.ABSENT && canSkipBy(position))

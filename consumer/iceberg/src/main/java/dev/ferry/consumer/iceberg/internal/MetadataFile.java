@@ -26,7 +26,7 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.util.JsonUtil;
 
 /** One of a table's metadata files, each of which is a whole state of it with its history. */
-record MetadataFile(Path path, TableMetadata metadata) {
+record MetadataFile(Path path, FileVersion version, TableMetadata metadata) {
     private static final int NEWEST_FORMAT = 3;
     private static final Remembered<FileVersion, MetadataFile> KNOWN = new Remembered<>();
     private static final Pattern NUMBERED = Pattern.compile("(?s)(v?)(\\d{1,18})[-.].*");
@@ -50,7 +50,7 @@ record MetadataFile(Path path, TableMetadata metadata) {
     private static MetadataFile read(Path path) {
         try {
             FileVersion version = FileVersion.of(path);
-            return KNOWN.get(version, version, () -> new MetadataFile(path, parse(path)));
+            return KNOWN.get(version, version, () -> new MetadataFile(path, version, parse(path)));
         } catch (IOException e) {
             throw IoErrors.reading(path, e);
         }

@@ -1,12 +1,14 @@
 package dev.ferry.consumer.iceberg.internal;
 
 import dev.ferry.consumer.api.spi.Columns;
+import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.consumer.api.table.Location;
 import dev.ferry.plans.FerryException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
@@ -18,10 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table at one snapshot.
  *
+ * @param version of its metadata file
  * @param scan of all its files
  * @param columns those of today or, for a snapshot that was asked for, those that the table had then
  */
-record TableState(TableScan scan, TableColumns columns, TableFiles files) {
+record TableState(FileVersion version, TableScan scan, TableColumns columns, TableFiles files) {
     static TableState of(Location location, @Nullable AsOf wanted) {
         MetadataFile file = MetadataFile.at(location);
         TableMetadata metadata = file.metadata();
@@ -30,7 +33,13 @@ record TableState(TableScan scan, TableColumns columns, TableFiles files) {
         if (wanted != null) {
             scan = scan.useSnapshot(snapshotId(location.label(), metadata, wanted));
         }
-        return new TableState(scan, new TableColumns(metadata, scan.schema()), files);
+        Snapshot snapshot = scan.snapshot();
+        if (snapshot != null) {
+            // Another session may have read these, and what it learnt is remembered.
+            Optional.ofNullable(snapshot.manifestListLocation()).ifPresent(files::path);
+            snapshot.allManifests(files).forEach(manifest -> files.path(manifest.path()));
+        }
+        return new TableState(file.version(), scan, new TableColumns(metadata, scan.schema()), files);
     }
 
     private static long snapshotId(String label, TableMetadata metadata, AsOf wanted) {
