@@ -16,6 +16,7 @@
 
   <properties>
     <ferry.module>dev.ferry.consumer.iceberg</ferry.module>
+    <iceberg.version>1.12.0</iceberg.version>
   </properties>
 
   <dependencies>
@@ -26,7 +27,7 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
-      <version>1.12.0</version>
+      <version>${iceberg.version}</version>
       <exclusions>
         <exclusion>
           <!-- Only for REST catalogs. -->
@@ -34,6 +35,15 @@
           <artifactId>httpclient5</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-bundled-guava</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <!-- Without its native codecs: pages go through aircompressor, which is pure Java. -->
