@@ -1,5 +1,6 @@
 package dev.ferry.cli.inspect;
 
+import java.util.stream.Stream;
 import dev.ferry.plans.internal.analysis.ColumnLineage;
 import dev.ferry.plans.internal.explain.Margin;
 import dev.ferry.plans.internal.explain.Detail;
@@ -166,10 +167,19 @@ public final class ExplainCommand implements Callable<Integer> {
         List<String> parts = new ArrayList<>();
         profile.details().forEach((key, value) -> parts.add(key + ": " + value.replace("\n", ", ")));
         return new Step(
-                profile.operator(),
+                profile.operator() + scanned(profile),
  figures,
                 String.join("; ", parts),
                 profile.inputs().stream().map(ExplainCommand::step).toList());
+    }
+
+    /** The table or the file that a scan reads, by which the engines' scans can be told apart. */
+    private static String scanned(Profile profile) {
+        return Stream.of("table", "Table", "Filename(s)")
+                .flatMap(key -> Stream.ofNullable(profile.details().get(key)))
+                .map(place -> " " + place.replaceAll("(?s)^table | \\(.*|\\.parquet$", "").replaceFirst("(?s).*/", ""))
+                .findFirst()
+                .orElse("");
     }
 
     private static String millis(long nanos) {

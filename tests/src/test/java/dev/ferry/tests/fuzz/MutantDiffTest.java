@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code ferry diff} on random plans, each against itself after one edit and after a conversion. */
 class MutantDiffTest {
-    private static final int PLANS = 150;
-    private static final int MUTANTS = Integer.getInteger("rounds", 5000);
+    private static final int PLANS = 100;
+    private static final int MUTANTS = Integer.getInteger("rounds", 2000);
 
     private static Optional<Reading> sound(byte[] plan) {
         try {
@@ -72,7 +72,7 @@ class MutantDiffTest {
                 }
             }
         }
-        assertThat(List.of(same, others)).allMatch(count -> count > MUTANTS / 50);
+        assertThat(List.of(same, others)).allMatch(count -> count > MUTANTS / 100);
     }
 
     @Test

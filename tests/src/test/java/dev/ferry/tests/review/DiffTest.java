@@ -4,6 +4,7 @@ import static dev.ferry.tests.review.Commands.ferry;
 import static dev.ferry.tests.review.Commands.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
@@ -88,8 +89,7 @@ class DiffTest {
             SELECT a FROM t ORDER BY a NULLS LAST | SELECT a FROM t ORDER BY a NULLS FIRST | by a | NULLS FIRST
             SELECT a AS x FROM t | SELECT a AS y FROM t | x: i32? | y: i32?
             SELECT a, b FROM t | SELECT b, a FROM t | [a: i32?, b | [b: i32?, a
-            SELECT 1::INTEGER IS NULL | SELECT 1::BIGINT IS NULL | 1::i32 | 1::i64
-            SELECT 0.0::DOUBLE AS x | SELECT '-0.0'::DOUBLE AS x | 0.0 | -0.0
+            SELECT 1::INTEGER IS NULL AS x | SELECT 1::BIGINT IS NULL AS x | 1::i32 | 1::i64
             SELECT $1::INTEGER - $2::INTEGER AS x | SELECT $2::INTEGER - $1::INTEGER AS x | ?1 - ?2 | ?2 - ?1
             SELECT r - r AS x FROM (SELECT random() AS r) | SELECT random() - random() AS x | random | random
             COPY t TO 'o' (FORMAT parquet, PARTITION_BY (a)) | COPY t TO 'o' (FORMAT parquet, PARTITION_BY (b)) | by a | by b
@@ -101,6 +101,9 @@ class DiffTest {
     @Test
     void whatExplainLeavesOutIsShown() {
         differ(rows(700), rows(-1), "(700)", "(-1)");
+        differ(value(Expr.Literal.of(0.0)), value(Expr.Literal.of(-0.0)), "(0.0)", "(-0.0)");
+        Expr.Call sum = Catalog.call("add", Expr.Literal.of(1), Expr.Literal.of(2));
+        differ(value(sum), value(sum.withOption("overflow", List.of("SATURATE"))), "1 + 2", "overflow=SATURATE");
         assertThat(diff(rows(700), rows(-1)).out()).hasSizeLessThan(1000);
         differ(file(new Source.Parquet()), file(new Source.Arrow()), "parquet", "arrow");
         differ(file(new Source.Text(",", "", "", 0, null)), file(new Source.Text(",", "", "", 1, null)), "lines 0", "lines 1");
@@ -112,6 +115,10 @@ class DiffTest {
                 read(new Source.Iceberg("m.json", 2L, null), ONE),
                 "snapshot 1",
                 "snapshot 2");
+    }
+
+    private static Plan value(Expr value) {
+        return Plan.of(new Rel.VirtualTable(List.of(List.of(value)), Schema.of(new Field("x", value.type()))));
     }
 
     private static Plan rows(int value) {

@@ -72,9 +72,9 @@ class LineageTest {
 
     @Test
     void aTransformMayUseAllThatItIsGiven() {
-        Path plan = Project.root().resolve("plans/examples/market/macd.proto");
+        Path plan = Project.root().resolve("plans/examples/market/market.proto");
         assertThat(ferry("explain", plan, "--lineage", "--width=0").out())
-                .containsPattern("computed from .*\\.close, .*\\.day, .*\\.symbol")
+                .contains("macd: fp64?\n    computed from bars.close, bars.high, bars.low, bars.open, bars.symbol")
                 .containsPattern("grouped by .*\\.symbol");
     }
 

@@ -27,7 +27,7 @@ final class DataErrors {
                     parts -> noCast(unspoiled(parts.group(1)), parts.group(2).equals("INT128") ? "uuid" : type(parts.group(2)))),
             of(
                     "(?:invalid )?(date|time|timestamp) field (?:format|value out of range): \"(.*?)\"(?:, expected .*)?" + COLUMN,
-                    parts -> noCast(unspoiled(parts.group(2)), "a " + parts.group(1))),
+                    parts -> noCast(unspoiled(parts.group(2)), parts.group(1).equals("time") ? "a time" : "a date or a timestamp")),
             of(
                     "Could not parse string \"<(.*)\" according to format specifier \"<(.*?)\"(?:\n.*)?",
                     parts -> "the text '" + parts.group(1) + "' does not match the format '" + parts.group(2) + "'"),

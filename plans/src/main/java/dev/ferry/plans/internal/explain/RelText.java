@@ -90,6 +90,9 @@ final class RelText implements Rel.Visitor<String> {
                         || !row.of(values.get(i)).equals(names.get(i)))
                 .boxed()
                 .toList();
+        if (text.isExact() && values.isEmpty()) {
+            return "no columns";
+        }
         return (text.isExact() && keepsAll ? "*" + (shown.isEmpty() ? "" : ", ") : "")
                 + list(shown, VALUES_SHOWN, i -> {
                     String value = row.of(values.get(i));

@@ -94,9 +94,14 @@ public final class Steps {
         Rel relation = outline.relation()
                 .filter(read -> outline.schema().isPresent() || !read.inputs().isEmpty())
                 .orElse(null);
-        while (relation != null && !inputs.contains(relation)) {
-            parts.push(relation.accept(describer));
-            relation = relation.inputs().isEmpty() ? null : relation.inputs().get(0);
+        Deque<Rel> pending = new ArrayDeque<>(relation == null ? List.of() : List.of(relation));
+        while (!pending.isEmpty()) {
+            Rel next = pending.poll();
+            if (!inputs.contains(next)) {
+                parts.push(next.accept(describer));
+                // Over the other inputs, the reader puts only casts and constants.
+                next.inputs().stream().limit(text.isExact() ? Long.MAX_VALUE : 1).forEach(pending::add);
+            }
         }
         parts.push(text.counted(outline.note()));
         return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("; "));
