@@ -1,8 +1,8 @@
 package dev.ferry.cli;
 
-import dev.ferry.cli.inspect.DiffCommand;
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.inspect.CheckCommand;
+import dev.ferry.cli.inspect.DiffCommand;
 import dev.ferry.cli.inspect.ExplainCommand;
 import dev.ferry.cli.inspect.ToSqlCommand;
 import dev.ferry.cli.launcher.JavaCommand;

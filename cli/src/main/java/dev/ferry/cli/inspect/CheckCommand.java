@@ -63,7 +63,9 @@ public final class CheckCommand implements Callable<Integer> {
         Target asked = target == null ? null : Target.parse(target);
         List<Engine> engines = asked != null
                 ? List.of()
-                : tables.engine == null && !tables.namesTables() ? Engines.all() : List.of(Engines.named(tables.engine));
+                : tables.engine == null && !tables.namesTables()
+                        ? Engines.all()
+                        : List.of(Engines.named(tables.engine));
         try (Session session = tables.open()) {
             return console.attemptEach(names, name -> name, name -> {
                 PlanFile file = new PlanFile(name);

@@ -1,10 +1,9 @@
 package dev.ferry.cli.inspect;
 
-import dev.ferry.plans.ErrorKind;
-import java.util.function.Function;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Engine;
+import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.explain.Needs;
 import dev.ferry.plans.internal.repair.Origin;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -91,7 +91,8 @@ final class CheckReport {
     void tryData(Function<Plan, List<FerryException>> check) {
         if (plan != null) {
             List<FerryException> found = check.apply(plan);
-            refusals.replaceAll((engine, refusal) -> refusal.or(() -> found.stream().findFirst()));
+            refusals.replaceAll(
+                    (engine, refusal) -> refusal.or(() -> found.stream().findFirst()));
             misfits = found;
         }
     }
@@ -134,7 +135,12 @@ final class CheckReport {
                         .map(parameter -> parameter.getKey() + ": " + parameter.getValue()));
         section(lines, "Rewrites", rewrites.stream().map(rewrite -> rewrite.id() + ": " + rewrite.description()));
         if (misfits != null) {
-            section(lines, "Data", misfits.isEmpty() ? Stream.of("fits the plan") : misfits.stream().map(CheckReport::describe));
+            section(
+                    lines,
+                    "Data",
+                    misfits.isEmpty()
+                            ? Stream.of("fits the plan")
+                            : misfits.stream().map(CheckReport::describe));
         }
         section(
                 lines,
@@ -199,13 +205,17 @@ final class CheckReport {
                 needs.reads().entrySet().stream()
                         .map(read -> new JsonTable(
                                 read.getKey().toString(),
-                                read.getKey() instanceof Source.Table ? "table" : read.getKey() instanceof Source.Iceberg ? "iceberg" : "files",
+                                read.getKey() instanceof Source.Table
+                                        ? "table"
+                                        : read.getKey() instanceof Source.Iceberg ? "iceberg" : "files",
                                 read.getValue().stream()
                                         .map(field -> new JsonColumn(
                                                 field.name(), field.type().toString()))
                                         .toList()))
                         .toList());
-        report.put("data", misfits == null ? null : misfits.stream().map(JsonFault::new).toList());
+        report.put(
+                "data",
+                misfits == null ? null : misfits.stream().map(JsonFault::new).toList());
         report.put("changes", changes().toList());
         report.put("userCode", needs.userCode());
         Map<Integer, String> parameters = new TreeMap<>();

@@ -1,10 +1,10 @@
 package dev.ferry.cli.inspect;
 
-import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.console.PlanFile;
 import dev.ferry.cli.options.TableOptions;
 import dev.ferry.consumer.api.Session;
+import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.analysis.SameQuery;
@@ -51,7 +51,10 @@ public final class DiffCommand implements Callable<Integer> {
     TableOptions tables = new TableOptions();
 
     /** A plan under the name that people know it by. It has no reading if it is absent, or is no plan at all. */
-    private record Side(String name, @Nullable Reading reading, @Nullable FerryException fault) {}
+    private record Side(
+            String name,
+            @Nullable Reading reading,
+            @Nullable FerryException fault) {}
 
     public DiffCommand(Console console) {
         this.console = console;
@@ -77,7 +80,11 @@ public final class DiffCommand implements Callable<Integer> {
                             read(names.get(4), names.get(names.size() > GIT_ARGUMENTS ? GIT_ARGUMENTS : 0), session),
                             session,
                             margin)
-                    : compare(read(names.get(0), names.get(0), session), read(names.get(1), names.get(1), session), session, margin);
+                    : compare(
+                            read(names.get(0), names.get(0), session),
+                            read(names.get(1), names.get(1), session),
+                            session,
+                            margin);
             // Git takes any other code for a crash, and shows no further file.
             return git ? 0 : exit;
         }
@@ -90,7 +97,10 @@ public final class DiffCommand implements Callable<Integer> {
         }
         try {
             Reading reading = session.beside(new PlanFile(name).path()).inspect(new PlanFile(file).bytes(console));
-            return new Side(name, reading, reading.faults().isEmpty() ? null : reading.faults().get(0));
+            return new Side(
+                    name,
+                    reading,
+                    reading.faults().isEmpty() ? null : reading.faults().get(0));
         } catch (FerryException noPlan) {
             return new Side(name, null, noPlan);
         }
@@ -102,7 +112,8 @@ public final class DiffCommand implements Callable<Integer> {
         Reading old = before.reading();
         Reading now = after.reading();
         if (sound && (old == null || now == null ? before.equals(after) : SameQuery.holds(old, now, session::read))) {
-            String subject = before.name().equals(after.name()) ? before.name() : before.name() + " and " + after.name();
+            String subject =
+                    before.name().equals(after.name()) ? before.name() : before.name() + " and " + after.name();
             console.print(Visible.text(subject) + ": the same query\n");
             return 0;
         }

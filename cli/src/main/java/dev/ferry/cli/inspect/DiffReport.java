@@ -68,7 +68,9 @@ record DiffReport(@Nullable Reading before, @Nullable Reading after, Margin marg
             String place = outputs.size() == 1 && outputs.get(i).table() == null ? "" : headings.get(i) + ", ";
             for (ColumnLineage.Column column : outputs.get(i).columns()) {
                 Set<ColumnLineage.Origin> origins = column.origins().getOrDefault(ColumnLineage.Role.VALUE, Set.of());
-                facts.add(place + column.field() + (origins.isEmpty() ? "" : ", from ")
+                facts.add(place
+                        + column.field()
+                        + (origins.isEmpty() ? "" : ", from ")
                         + origins.stream().map(Object::toString).collect(Collectors.joining(", ")));
             }
         }
@@ -77,12 +79,15 @@ record DiffReport(@Nullable Reading before, @Nullable Reading after, Margin marg
 
     /** The tables, and those of their columns that must exist. */
     private static List<String> reads(Plan plan) {
-        UsedColumns used = DeepStack.call(() -> new UsedColumns(plan.roots().stream().map(Root::input).toList()));
+        UsedColumns used = DeepStack.call(
+                () -> new UsedColumns(plan.roots().stream().map(Root::input).toList()));
         Set<String> facts = new TreeSet<>();
         for (Rel relation : plan.relations()) {
             if (relation instanceof Rel.Read read) {
                 facts.add(read.source().toString());
-                used.of(read).forEach(column -> facts.add(read.source() + "." + read.schema().field(column)));
+                used.of(read)
+                        .forEach(column ->
+                                facts.add(read.source() + "." + read.schema().field(column)));
             }
         }
         return List.copyOf(facts);

@@ -1,9 +1,5 @@
 package dev.ferry.cli.inspect;
 
-import java.util.stream.Stream;
-import dev.ferry.plans.internal.analysis.ColumnLineage;
-import dev.ferry.plans.internal.explain.Margin;
-import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.console.PlanFile;
 import dev.ferry.cli.options.ParameterOptions;
@@ -15,7 +11,10 @@ import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.analysis.ColumnLineage;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.HtmlGraph;
+import dev.ferry.plans.internal.explain.Margin;
 import dev.ferry.plans.internal.explain.Step;
 import dev.ferry.plans.internal.explain.Steps;
 import dev.ferry.plans.internal.explain.TextTree;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,7 +52,10 @@ public final class ExplainCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PLAN", description = "A binary or JSON plan; - is standard input.")
     String name = "";
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, html or, with --lineage, json. Default: from --output, else text.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, html or, with --lineage, json. Default: from --output, else text.")
     @Nullable
     Form format;
 
@@ -107,7 +110,9 @@ public final class ExplainCommand implements Callable<Integer> {
     private Form form() {
         Form form = format != null
                 ? format
-                : output.hasExtension("html") ? Form.HTML : lineage && output.hasExtension("json") ? Form.JSON : Form.TEXT;
+                : output.hasExtension("html")
+                        ? Form.HTML
+                        : lineage && output.hasExtension("json") ? Form.JSON : Form.TEXT;
         if (lineage && (analyze || form == Form.HTML)) {
             throw FerryException.usage("--lineage is shown as text or json, and without --analyze");
         }
@@ -168,7 +173,7 @@ public final class ExplainCommand implements Callable<Integer> {
         profile.details().forEach((key, value) -> parts.add(key + ": " + value.replace("\n", ", ")));
         return new Step(
                 profile.operator() + scanned(profile),
- figures,
+                figures,
                 String.join("; ", parts),
                 profile.inputs().stream().map(ExplainCommand::step).toList());
     }
@@ -177,7 +182,8 @@ public final class ExplainCommand implements Callable<Integer> {
     private static String scanned(Profile profile) {
         return Stream.of("table", "Table", "Filename(s)")
                 .flatMap(key -> Stream.ofNullable(profile.details().get(key)))
-                .map(place -> " " + place.replaceAll("(?s)^table | \\(.*|\\.parquet$", "").replaceFirst("(?s).*/", ""))
+                .map(place -> " "
+                        + place.replaceAll("(?s)^table | \\(.*|\\.parquet$", "").replaceFirst("(?s).*/", ""))
                 .findFirst()
                 .orElse("");
     }

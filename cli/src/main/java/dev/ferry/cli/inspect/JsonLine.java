@@ -9,6 +9,10 @@ final class JsonLine {
 
     static String of(Object report) {
         // Gson leaves a few characters that a terminal acts on, and their escapes mean the same in JSON.
-        return Visible.text(new GsonBuilder().disableHtmlEscaping().serializeNulls().create().toJson(report)) + "\n";
+        return Visible.text(new GsonBuilder()
+                        .disableHtmlEscaping()
+                        .serializeNulls()
+                        .create()
+                        .toJson(report)) + "\n";
     }
 }

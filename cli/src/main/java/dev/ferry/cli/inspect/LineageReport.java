@@ -1,12 +1,12 @@
 package dev.ferry.cli.inspect;
 
-import dev.ferry.plans.model.Source;
 import dev.ferry.plans.internal.Heap;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Column;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Origin;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Output;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Role;
 import dev.ferry.plans.internal.explain.Margin;
+import dev.ferry.plans.model.Source;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -32,7 +32,8 @@ final class LineageReport {
             lines.addAll(margin.lines("", "  ", headings.get(i) + ":"));
             for (Column column : output.columns()) {
                 lines.addAll(margin.lines("  ", "    ", column.field().toString()));
-                lines.addAll(column.origins().containsKey(Role.VALUE) ? List.of() : List.of("    computed from no table"));
+                lines.addAll(
+                        column.origins().containsKey(Role.VALUE) ? List.of() : List.of("    computed from no table"));
                 addRoles(column.origins(), output.rows(), margin, lines);
             }
             if (!output.rows().isEmpty()) {
@@ -45,12 +46,14 @@ final class LineageReport {
 
     /** What each is called. Results are numbered if there are several. */
     static List<String> headings(List<Output> outputs) {
-        boolean several = outputs.stream().filter(output -> output.table() == null).count() > 1;
+        boolean several =
+                outputs.stream().filter(output -> output.table() == null).count() > 1;
         List<String> headings = new ArrayList<>();
         int results = 0;
         for (Output output : outputs) {
             results += output.table() == null ? 1 : 0;
-            headings.add(output.table() != null ? "Change to " + name(output) : several ? "Result " + results : "Result");
+            headings.add(
+                    output.table() != null ? "Change to " + name(output) : several ? "Result " + results : "Result");
         }
         return headings;
     }
@@ -87,14 +90,17 @@ final class LineageReport {
 
     private record JsonColumn(String name, String type, Set<Origin> computedFrom, List<JsonInfluence> influencedBy) {}
 
-    private record JsonOutput(String kind, @Nullable String table, List<JsonColumn> columns, List<JsonInfluence> rows) {}
+    private record JsonOutput(
+            String kind, @Nullable String table, List<JsonColumn> columns, List<JsonInfluence> rows) {}
 
     static String json(List<Output> outputs) {
         long repeated = outputs.stream()
-                .mapToLong(output -> (long) output.columns().size() * influences(List.of(output.rows()), Set.of()).size())
+                .mapToLong(output -> (long) output.columns().size()
+                        * influences(List.of(output.rows()), Set.of()).size())
                 .sum();
         Heap.requireText(repeated * CHARACTERS_OF_JSON_FOR_AN_ORIGIN, "the plan's lineage");
-        return JsonLine.of(Map.of("outputs", outputs.stream().map(LineageReport::json).toList()));
+        return JsonLine.of(
+                Map.of("outputs", outputs.stream().map(LineageReport::json).toList()));
     }
 
     private static JsonOutput json(Output output) {
@@ -116,14 +122,17 @@ final class LineageReport {
 
     private static List<JsonInfluence> influences(List<Map<Role, Set<Origin>>> all, Set<Origin> values) {
         Map<Origin, Set<Role>> roles = new TreeMap<>();
-        all.forEach(byRole -> byRole.forEach((role, origins) -> origins.forEach(
-                origin -> roles.computeIfAbsent(origin, unused -> EnumSet.noneOf(Role.class)).add(role))));
+        all.forEach(byRole -> byRole.forEach((role, origins) ->
+                origins.forEach(origin -> roles.computeIfAbsent(origin, unused -> EnumSet.noneOf(Role.class))
+                        .add(role))));
         values.forEach(roles::remove);
         return roles.entrySet().stream()
                 .map(entry -> new JsonInfluence(
                         entry.getKey().table(),
                         entry.getKey().column(),
-                        entry.getValue().stream().map(role -> role.name().toLowerCase(Locale.ROOT)).toList()))
+                        entry.getValue().stream()
+                                .map(role -> role.name().toLowerCase(Locale.ROOT))
+                                .toList()))
                 .toList();
     }
 }

@@ -72,7 +72,8 @@ final class StepDiff {
         List<TextTree.Entry> full = TextTree.entries(Steps.of(reading, Detail.FULL), margin);
         List<TextTree.Entry> exact = TextTree.entries(Steps.of(reading, Detail.EXACT), margin);
         return IntStream.range(0, brief.size())
-                .mapToObj(i -> new Line(brief.get(i), full.get(i).step(), exact.get(i).step()))
+                .mapToObj(i ->
+                        new Line(brief.get(i), full.get(i).step(), exact.get(i).step()))
                 .toList();
     }
 
@@ -135,6 +136,7 @@ final class StepDiff {
     }
 
     private void add(String mark, Line line, String text) {
-        lines.addAll(margin.lines(mark + line.place().lead(), mark + line.place().indent(), text));
+        lines.addAll(
+                margin.lines(mark + line.place().lead(), mark + line.place().indent(), text));
     }
 }

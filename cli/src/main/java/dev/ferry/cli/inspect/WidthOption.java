@@ -15,7 +15,8 @@ final class WidthOption {
     @Option(
             names = "--width",
             paramLabel = "N",
-            description = "Break lines at N characters; 0 breaks none. Default: $COLUMNS, the terminal's width, or 100.")
+            description =
+                    "Break lines at N characters; 0 breaks none. Default: $COLUMNS, the terminal's width, or 100.")
     @Nullable
     Integer width;
 
@@ -33,7 +34,10 @@ final class WidthOption {
             return Integer.parseInt(columns);
         }
         return onTerminal
-                ? new UsageMessageSpec().width(WITHOUT_A_TERMINAL).autoWidth(true).width()
+                ? new UsageMessageSpec()
+                        .width(WITHOUT_A_TERMINAL)
+                        .autoWidth(true)
+                        .width()
                 : WITHOUT_A_TERMINAL;
     }
 }

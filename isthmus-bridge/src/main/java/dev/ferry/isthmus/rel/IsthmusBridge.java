@@ -1,9 +1,9 @@
 package dev.ferry.isthmus.rel;
 
-import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Schema;
@@ -72,7 +72,8 @@ public final class IsthmusBridge {
                 throw new FerryException(
                         ErrorKind.UNSUPPORTED,
                         "Isthmus cannot convert it: "
-                                + Reasons.of(e, "it fails inside, as it does on a correlated subquery in ON or over groups"),
+                                + Reasons.of(
+                                        e, "it fails inside, as it does on a correlated subquery in ON or over groups"),
                         e);
             }
         });

@@ -1,8 +1,8 @@
 package dev.ferry.plans.catalog;
 
-import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.model.UserFunctions;
 import dev.ferry.plans.types.Kind;
@@ -57,7 +57,12 @@ public final class ExtensionFile {
             throw new FerryException(ErrorKind.MISSING_INPUT, "there is no extension file " + file, e);
         } catch (IOException e) {
             throw new FerryException(
-                    ErrorKind.MISSING_INPUT, "the extension file " + file + " cannot be read: " + (e instanceof NoSuchFileException ? "there is no such file" : Reasons.of(e, "it is out of reach")), e);
+                    ErrorKind.MISSING_INPUT,
+                    "the extension file " + file + " cannot be read: "
+                            + (e instanceof NoSuchFileException
+                                    ? "there is no such file"
+                                    : Reasons.of(e, "it is out of reach")),
+                    e);
         } catch (YAMLException | FerryException | NumberFormatException e) {
             throw new FerryException(ErrorKind.USAGE, file + " is not an extension's YAML: " + e.getMessage(), e);
         }

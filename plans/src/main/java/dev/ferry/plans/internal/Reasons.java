@@ -20,14 +20,19 @@ public final class Reasons {
             AssertionError.class);
 
     /** The name of a class, or an object that has no text of its own. */
-    private static final Pattern JAVA = Pattern.compile("\\b(java|org|io|com)(\\.[a-z]\\w*)+\\.[A-Z]|\\w@\\p{XDigit}{6,}");
+    private static final Pattern JAVA =
+            Pattern.compile("\\b(java|org|io|com)(\\.[a-z]\\w*)+\\.[A-Z]|\\w@\\p{XDigit}{6,}");
 
     private Reasons() {}
 
     /** The first line of its message or, where that tells only of the library's insides, the other text. */
     public static String of(Throwable failure, String otherwise) {
-        String line = failure.getMessage() == null ? "" : failure.getMessage().lines().findFirst().orElse("");
-        boolean inside = line.isBlank() || SLIPS.stream().anyMatch(slip -> slip.isInstance(failure)) || JAVA.matcher(line).find();
+        String line = failure.getMessage() == null
+                ? ""
+                : failure.getMessage().lines().findFirst().orElse("");
+        boolean inside = line.isBlank()
+                || SLIPS.stream().anyMatch(slip -> slip.isInstance(failure))
+                || JAVA.matcher(line).find();
         return inside ? otherwise : line;
     }
 }

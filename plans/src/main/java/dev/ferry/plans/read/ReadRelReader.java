@@ -111,9 +111,11 @@ final class ReadRelReader {
 
     private Type typeOf(String name, List<Integer> found, Schema actual, Source source, MessageReader named) {
         if (found.size() != 1) {
-            pass.report(FerryException.missingInput(
-                    "table " + source + " has " + (found.isEmpty() ? "no column '" : "several columns that could be '")
-                            + name + "'; its columns are " + String.join(", ", actual.names())), named);
+            pass.report(
+                    FerryException.missingInput("table " + source + " has "
+                            + (found.isEmpty() ? "no column '" : "several columns that could be '") + name
+                            + "'; its columns are " + String.join(", ", actual.names())),
+                    named);
             return Type.UNBOUND;
         }
         return actual.type(found.get(0));

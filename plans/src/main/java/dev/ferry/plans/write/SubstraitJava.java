@@ -1,10 +1,10 @@
 package dev.ferry.plans.write;
 
-import dev.ferry.plans.internal.Reasons;
 import com.google.protobuf.CodedInputStream;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.internal.wire.PlanCodec;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.read.PlanReader;
@@ -25,7 +25,9 @@ public final class SubstraitJava {
                 return io.substrait.proto.Plan.parseFrom(input);
             } catch (IOException e) {
                 throw new FerryException(
-                        ErrorKind.UNSUPPORTED, "substrait-java cannot parse the plan: " + Reasons.of(e, "it fails inside"), e);
+                        ErrorKind.UNSUPPORTED,
+                        "substrait-java cannot parse the plan: " + Reasons.of(e, "it fails inside"),
+                        e);
             }
         });
     }
@@ -42,7 +44,9 @@ public final class SubstraitJava {
                 return new ProtoPlanConverter().from(proto);
             } catch (IllegalArgumentException | IllegalStateException | UnsupportedOperationException e) {
                 throw new FerryException(
-                        ErrorKind.UNSUPPORTED, "substrait-java cannot represent the plan: " + Reasons.of(e, "it fails inside"), e);
+                        ErrorKind.UNSUPPORTED,
+                        "substrait-java cannot represent the plan: " + Reasons.of(e, "it fails inside"),
+                        e);
             }
         });
     }

@@ -1,8 +1,8 @@
 package dev.ferry.plans.read;
 
-import dev.ferry.plans.internal.explain.Detail;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.Steps;
 import dev.ferry.plans.internal.explain.TextTree;
 import dev.ferry.plans.internal.wire.WireSchema;

@@ -1,10 +1,10 @@
 package dev.ferry.tests.bench;
 
-import dev.ferry.plans.internal.explain.Detail;
 import com.sun.management.ThreadMXBean;
 import dev.ferry.consumer.duckdb.internal.dialect.DuckDbDialect;
 import dev.ferry.consumer.sql.SqlGenerator;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.Steps;
 import dev.ferry.plans.internal.explain.TextTree;
 import dev.ferry.plans.model.Plan;

@@ -12,12 +12,15 @@ public final class Wording {
             Pattern.compile("\\b(?:is|writes|be|have|as) ([a-z]\\w*(?:<\\S+>)?)"
                     + "(?:, but the plan reads it as|, but is| and| and as| to column .*, which is) \\1(?![\\w<?])"),
             "shows generated SQL",
-            Pattern.compile("['\"]<[^<>]*>['\"]|specifier \"<|\\(\\?s:|source column|SELECT .* FROM|CASE WHEN|ferry_input_|\\bc\\d+\\)"),
+            Pattern.compile(
+                    "['\"]<[^<>]*>['\"]|specifier \"<|\\(\\?s:|source column|SELECT .* FROM|CASE WHEN|ferry_input_|\\bc\\d+\\)"),
             "names an engine's type or setting",
-            Pattern.compile("\\bU?INT(8|16|32|64|128)\\b|(to|of|fit) (type )?DECIMAL\\(|the type \"[A-Z]|spark\\.sql\\.|`\\w+` in `"),
+            Pattern.compile(
+                    "\\bU?INT(8|16|32|64|128)\\b|(to|of|fit) (type )?DECIMAL\\(|the type \"[A-Z]|spark\\.sql\\.|`\\w+` in `"),
             "shows Java's insides",
-            Pattern.compile("func<>|Index:? -?\\d+|out of bounds for|\\b(java|scala|org\\.apache)\\.\\w+\\.|\\wException\\b"
-                    + "|\\w@\\p{XDigit}{6,}|Optional\\[|: null$"));
+            Pattern.compile(
+                    "func<>|Index:? -?\\d+|out of bounds for|\\b(java|scala|org\\.apache)\\.\\w+\\.|\\wException\\b"
+                            + "|\\w@\\p{XDigit}{6,}|Optional\\[|: null$"));
 
     private Wording() {}
 

@@ -15,11 +15,11 @@ import static dev.ferry.tests.code.Runs.on;
 import static dev.ferry.tests.code.Runs.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.api.code.AggregateFunction;
 import dev.ferry.consumer.api.code.Plugin;
 import dev.ferry.plans.ErrorKind;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.Needs;
 import dev.ferry.plans.internal.explain.Steps;
 import dev.ferry.plans.internal.explain.TextTree;

@@ -31,7 +31,8 @@ class MutantDiffTest {
 
     private static Optional<Reading> sound(byte[] plan) {
         try {
-            return Optional.of(PlanReader.inspect(plan, TableSchemas.NONE)).filter(reading -> reading.faults().isEmpty());
+            return Optional.of(PlanReader.inspect(plan, TableSchemas.NONE))
+                    .filter(reading -> reading.faults().isEmpty());
         } catch (FerryException noPlan) {
             return Optional.empty();
         }
@@ -47,7 +48,8 @@ class MutantDiffTest {
         for (int seed = 0; seed < PLANS; seed++) {
             plans.add(Target.NEWEST.toBytes(RandomPlans.plan(seed)));
         }
-        List<Reading> readings = plans.stream().map(plan -> sound(plan).orElseThrow()).toList();
+        List<Reading> readings =
+                plans.stream().map(plan -> sound(plan).orElseThrow()).toList();
         Mutator mutator = new Mutator(plans);
         SplittableRandom random = new SplittableRandom(1);
         int same = 0;
@@ -57,7 +59,8 @@ class MutantDiffTest {
                 byte[] plan = plans.get(i % PLANS);
                 byte[] mutant = mutator.mutant(i, random.nextLong()).toByteArray();
                 Reading before = readings.get(i % PLANS);
-                Reading after = Arrays.equals(plan, mutant) ? null : sound(mutant).orElse(null);
+                Reading after =
+                        Arrays.equals(plan, mutant) ? null : sound(mutant).orElse(null);
                 if (after == null) {
                     continue;
                 }
@@ -67,8 +70,12 @@ class MutantDiffTest {
                 } else if (++same % 4 == 0 || !exact(after).equals(exact(before))) {
                     Outcome expected = Outcome.of(session, plan, Map.of());
                     Outcome found = Outcome.of(session, mutant, Map.of());
-                    assertThat(found.error() == null).as("mutant %d: %s, %s", i, expected, found).isEqualTo(expected.error() == null);
-                    assertThat(new Expected.Tables(expected.tables(), true).difference(found)).as("mutant %d", i).isEmpty();
+                    assertThat(found.error() == null)
+                            .as("mutant %d: %s, %s", i, expected, found)
+                            .isEqualTo(expected.error() == null);
+                    assertThat(new Expected.Tables(expected.tables(), true).difference(found))
+                            .as("mutant %d", i)
+                            .isEmpty();
                 }
             }
         }
@@ -79,10 +86,12 @@ class MutantDiffTest {
     void aConversionIsTheSameQuery() {
         List<String> different = new ArrayList<>();
         for (int seed = 0; seed < PLANS; seed++) {
-            Reading original = sound(Target.NEWEST.toBytes(RandomPlans.plan(seed))).orElseThrow();
+            Reading original =
+                    sound(Target.NEWEST.toBytes(RandomPlans.plan(seed))).orElseThrow();
             for (Target target : List.of(Target.OLDEST, Target.of(63), Target.DEFAULT)) {
                 try {
-                    if (!SameQuery.holds(sound(target.toBytes(original.plan())).orElseThrow(), original, PlanReader::read)) {
+                    if (!SameQuery.holds(
+                            sound(target.toBytes(original.plan())).orElseThrow(), original, PlanReader::read)) {
                         different.add(seed + " for " + target);
                     }
                 } catch (FerryException targetTooOld) {

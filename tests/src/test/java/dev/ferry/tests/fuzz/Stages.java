@@ -1,11 +1,11 @@
 package dev.ferry.tests.fuzz;
 
-import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.HtmlGraph;
 import dev.ferry.plans.internal.explain.Needs;
 import dev.ferry.plans.internal.explain.Step;

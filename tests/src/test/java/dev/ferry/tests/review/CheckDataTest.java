@@ -53,22 +53,41 @@ class CheckDataTest {
         try (Session session = Session.builder().data(kinds).open()) {
             Plan all = Plan.of(new Rel.Read(new Source.Table(List.of("t")), session.schema("t")));
             for (String copy : List.of("copy.arrow", "copy.jsonl")) {
-                session.run(all).writeTo(kinds.resolve(copy), Format.of(Path.of(copy)).orElseThrow());
+                session.run(all)
+                        .writeTo(kinds.resolve(copy), Format.of(Path.of(copy)).orElseThrow());
             }
         }
     }
 
     private static Plan reading(List<String> names, Type type) {
         return Plan.of(new Rel.Read(
-                new Source.Table(List.of("t")), new Schema(names.stream().map(name -> new Field(name, type)).toList())));
+                new Source.Table(List.of("t")),
+                new Schema(names.stream().map(name -> new Field(name, type)).toList())));
     }
 
     @ParameterizedTest
-    @CsvSource({"duckdb, t.parquet", "calcite, t.parquet", "duckdb, copy.arrow", "calcite, copy.jsonl", "duckdb, all.duckdb"})
+    @CsvSource({
+        "duckdb, t.parquet",
+        "calcite, t.parquet",
+        "duckdb, copy.arrow",
+        "calcite, copy.jsonl",
+        "duckdb, all.duckdb"
+    })
     void itFindsAtOnceWhatRunsFindOneColumnAtATime(String engine, String file) {
         SessionBuilder builder = Session.builder().engine(engine);
-        try (Session session = (file.endsWith("duckdb") ? builder.database(kinds.resolve(file)) : builder.table("t", kinds.resolve(file))).open()) {
-            for (String name : List.of("i8?", "i64?", "varchar?<1>", "date?", "fixedbinary?<1>", "list?<i32>", "struct?<p:i32?,q:i32?>", "map?<i32,date?>")) {
+        try (Session session = (file.endsWith("duckdb")
+                        ? builder.database(kinds.resolve(file))
+                        : builder.table("t", kinds.resolve(file)))
+                .open()) {
+            for (String name : List.of(
+                    "i8?",
+                    "i64?",
+                    "varchar?<1>",
+                    "date?",
+                    "fixedbinary?<1>",
+                    "list?<i32>",
+                    "struct?<p:i32?,q:i32?>",
+                    "map?<i32,date?>")) {
                 Type type = Type.parse(name);
                 List<String> ofRuns = new ArrayList<>();
                 for (String column : COLUMNS) {
@@ -78,9 +97,11 @@ class CheckDataTest {
                         ofRuns.add(fault.kind() + " " + Wording.checked(fault).reason());
                     }
                 }
-                assertThat(session.check(reading(COLUMNS, type)).stream().map(fault -> fault.kind() + " " + fault.reason()))
+                assertThat(session.check(reading(COLUMNS, type)).stream()
+                                .map(fault -> fault.kind() + " " + fault.reason()))
                         .as(name)
-                        .containsExactlyInAnyOrderElementsOf(ofRuns.stream().distinct().toList());
+                        .containsExactlyInAnyOrderElementsOf(
+                                ofRuns.stream().distinct().toList());
             }
         }
     }
@@ -93,7 +114,9 @@ class CheckDataTest {
         Ended checked = ferry(words.toArray());
         words.set(0, "run");
         Ended ran = ferry(words.toArray());
-        assertThat(List.of(checked.exit(), ran.exit())).as("%s %s", checked, ran).containsOnly(exit);
+        assertThat(List.of(checked.exit(), ran.exit()))
+                .as("%s %s", checked, ran)
+                .containsOnly(exit);
         return checked.out();
     }
 
@@ -101,9 +124,16 @@ class CheckDataTest {
     void itListsEveryFaultOfEveryTable() throws IOException {
         Files.writeString(folder.resolve("t.csv"), "k,a,other\n1,2,x\n2,many,y\n");
         assertThat(check(JOIN, 5, "--data", folder))
-                .contains("no column b", "no column s", "'many' on line 3", "there is no table u", "cannot run it on this data")
+                .contains(
+                        "no column b",
+                        "no column s",
+                        "'many' on line 3",
+                        "there is no table u",
+                        "cannot run it on this data")
                 .doesNotContain("no column l", "can run it");
-        JsonObject report = JsonParser.parseString(ferry("check", folder.resolve("q.proto"), "--data", folder, "--format=json").out())
+        JsonObject report = JsonParser.parseString(
+                        ferry("check", folder.resolve("q.proto"), "--data", folder, "--format=json")
+                                .out())
                 .getAsJsonObject();
         assertThat(report.getAsJsonArray("data")).hasSize(4);
         assertThat(report.get("engines").toString()).contains("\"canRun\":false");
@@ -112,7 +142,8 @@ class CheckDataTest {
     @Test
     void aFileWithNoneOfTheColumnsLacksEach() throws IOException {
         Path other = Files.writeString(folder.resolve("other.csv"), "p,q\nx,y\n");
-        assertThat(check("SELECT k, a, s FROM t", 5, "--table", "t=" + other)).contains("no column k", "no column a", "no column s");
+        assertThat(check("SELECT k, a, s FROM t", 5, "--table", "t=" + other))
+                .contains("no column k", "no column a", "no column s");
     }
 
     @Test

@@ -23,7 +23,8 @@ final class Commands {
 
     static Ended ferry(Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        InProcess.Ended ended = InProcess.ferry(out, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        InProcess.Ended ended =
+                InProcess.ferry(out, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Ended(ended.exit(), out.toString(StandardCharsets.UTF_8), ended.err());
     }
 

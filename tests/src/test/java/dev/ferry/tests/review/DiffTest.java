@@ -52,7 +52,9 @@ class DiffTest {
                         Commands.compile("SELECT a, s FROM t WHERE k > 1"),
                         Commands.compile("SELECT b AS a, s FROM t WHERE k > 2"))
                 .out();
-        assertThat(out).containsSubsequence("-   └ Filter k > 1\n+   └ Filter k > 2\n").endsWith("""
+        assertThat(out)
+                .containsSubsequence("-   └ Filter k > 1\n+   └ Filter k > 2\n")
+                .endsWith("""
 
                 Result columns:
                 - a: i32?, from t.a
@@ -69,7 +71,9 @@ class DiffTest {
         for (Path plan : Commands.tpch()) {
             for (String target : List.of("0.44", "0.63", "newest")) {
                 Path other = folder.resolve("other.json");
-                assertThat(ferry("convert", plan, "--target", target, "--output", other).exit()).isZero();
+                assertThat(ferry("convert", plan, "--target", target, "--output", other)
+                                .exit())
+                        .isZero();
                 Ended ended = ferry("diff", other, plan);
                 assertThat(ended.exit()).as("%s: %s", target, ended).isZero();
             }
@@ -79,9 +83,13 @@ class DiffTest {
     @Test
     void anchorsAndInnerNamesAreNoDifference() throws IOException {
         Path plan = write(folder.resolve("a.json"), "SELECT x + 1 AS y FROM (SELECT a * b AS x FROM t) WHERE x > 0");
-        String renumbered = Files.readString(plan).replaceAll("(Anchor|Reference)\": (\\d)", "$1\": 7$2").replace("\"x\"", "\"z\"");
+        String renumbered = Files.readString(plan)
+                .replaceAll("(Anchor|Reference)\": (\\d)", "$1\": 7$2")
+                .replace("\"x\"", "\"z\"");
         assertThat(renumbered).contains("\"functionAnchor\": 7", "\"z\"");
-        assertThat(ferry("diff", plan, Files.writeString(folder.resolve("b.json"), renumbered)).exit()).isZero();
+        assertThat(ferry("diff", plan, Files.writeString(folder.resolve("b.json"), renumbered))
+                        .exit())
+                .isZero();
     }
 
     @ParameterizedTest
@@ -106,8 +114,16 @@ class DiffTest {
         differ(value(sum), value(sum.withOption("overflow", List.of("SATURATE"))), "1 + 2", "overflow=SATURATE");
         assertThat(diff(rows(700), rows(-1)).out()).hasSizeLessThan(1000);
         differ(file(new Source.Parquet()), file(new Source.Arrow()), "parquet", "arrow");
-        differ(file(new Source.Text(",", "", "", 0, null)), file(new Source.Text(",", "", "", 1, null)), "lines 0", "lines 1");
-        differ(read(new Source.Table(List.of("a.b")), ONE), read(new Source.Table(List.of("a", "b")), ONE), "\"a.b\"", "a.b");
+        differ(
+                file(new Source.Text(",", "", "", 0, null)),
+                file(new Source.Text(",", "", "", 1, null)),
+                "lines 0",
+                "lines 1");
+        differ(
+                read(new Source.Table(List.of("a.b")), ONE),
+                read(new Source.Table(List.of("a", "b")), ONE),
+                "\"a.b\"",
+                "a.b");
         Source table = new Source.Table(List.of("t"));
         differ(read(table, ONE), read(table, Schema.of(new Field("n", Type.I32.required()))), "i32?]", "i32]");
         differ(
@@ -123,7 +139,10 @@ class DiffTest {
 
     private static Plan rows(int value) {
         return Plan.of(new Rel.VirtualTable(
-                IntStream.range(0, 1000).mapToObj(i -> List.<Expr>of(Expr.Literal.of(i == 700 ? value : i))).toList(), ONE));
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> List.<Expr>of(Expr.Literal.of(i == 700 ? value : i)))
+                        .toList(),
+                ONE));
     }
 
     private static Plan file(Source.FileFormat format) {
@@ -137,7 +156,8 @@ class DiffTest {
     @Test
     void aBrokenPlanIsNeverTheSame() throws IOException {
         Path sound = write(folder.resolve("a.json"), "SELECT abs(a) FROM t");
-        Path broken = Files.writeString(folder.resolve("b.json"), Files.readString(sound).replace("abs:", "odd:"));
+        Path broken = Files.writeString(
+                folder.resolve("b.json"), Files.readString(sound).replace("abs:", "odd:"));
         assertThat(ferry("diff", broken, broken).exit()).isEqualTo(4);
         assertThat(ferry("diff", sound, broken).out()).contains("!! unsupported");
         assertThat(ferry("diff", sound, folder.resolve("none")).exit()).isEqualTo(5);
@@ -147,8 +167,11 @@ class DiffTest {
     @Test
     void gitShowsChangedAddedDeletedAndRenamedPlans() throws Exception {
         git("init", "-q");
-        git("config", "diff.ferry.command", "'%s/bin/java' -XX:TieredStopAtLevel=1 -cp '%s' dev.ferry.cli.Ferry diff --git --"
-                .formatted(System.getProperty("java.home"), System.getProperty("java.class.path")));
+        git(
+                "config",
+                "diff.ferry.command",
+                "'%s/bin/java' -XX:TieredStopAtLevel=1 -cp '%s' dev.ferry.cli.Ferry diff --git --"
+                        .formatted(System.getProperty("java.home"), System.getProperty("java.class.path")));
         Files.writeString(folder.resolve(".gitattributes"), "*.proto diff=ferry\n");
         write(folder.resolve("-changed one.proto"), "SELECT a FROM t WHERE k > 1");
         write(folder.resolve("deleted.proto"), "SELECT d FROM u");
@@ -162,14 +185,19 @@ class DiffTest {
         git("add", "-A");
         assertThat(git("diff", "--cached", "-M100%"))
                 .containsSubsequence(
-                        "--- -changed one.proto", "Filter k > 1", "Filter k > 2",
-                        "--- /dev/null\n+++ added.proto\n+ Root", "+ total: i64?, from t.a",
-                        "--- deleted.proto\n+++ /dev/null\n- Root", "- u.d: i32?",
+                        "--- -changed one.proto",
+                        "Filter k > 1",
+                        "Filter k > 2",
+                        "--- /dev/null\n+++ added.proto\n+ Root",
+                        "+ total: i64?, from t.a",
+                        "--- deleted.proto\n+++ /dev/null\n- Root",
+                        "- u.d: i32?",
                         "old.proto and renamed.proto: the same query");
     }
 
     private String git(String... arguments) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));

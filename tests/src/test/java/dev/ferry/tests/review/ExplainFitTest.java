@@ -20,7 +20,8 @@ class ExplainFitTest {
     @Test
     void noLineIsWiderThanAsked() {
         Stream.concat(Commands.tpch().stream(), Stream.of(CENSUS))
-                .forEach(plan -> assertThat(ferry("explain", plan, "--width=80").out().lines())
+                .forEach(plan -> assertThat(
+                                ferry("explain", plan, "--width=80").out().lines())
                         .isNotEmpty()
                         .allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80)));
     }
@@ -62,7 +63,8 @@ class ExplainFitTest {
     }
 
     private static List<Rectangle> boxes(Path plan) {
-        List<Rectangle> boxes = BOX.matcher(ferry("explain", plan, "--format=html").out())
+        List<Rectangle> boxes = BOX.matcher(
+                        ferry("explain", plan, "--format=html").out())
                 .results()
                 .map(box -> new Rectangle(
                         Integer.parseInt(box.group(1)),
@@ -70,7 +72,9 @@ class ExplainFitTest {
                         Integer.parseInt(box.group(3)),
                         Integer.parseInt(box.group(4))))
                 .toList();
-        assertThat(boxes).hasSizeGreaterThan(2).allMatch(box -> boxes.stream().filter(box::intersects).count() == 1);
+        assertThat(boxes)
+                .hasSizeGreaterThan(2)
+                .allMatch(box -> boxes.stream().filter(box::intersects).count() == 1);
         return boxes;
     }
 

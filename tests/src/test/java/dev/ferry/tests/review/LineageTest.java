@@ -66,7 +66,8 @@ class LineageTest {
     private static String shown(Map<ColumnLineage.Role, Set<Origin>> origins) {
         return origins.entrySet().stream()
                 .filter(role -> role.getKey() != ColumnLineage.Role.ROWS)
-                .map(role -> role.getKey() + " " + role.getValue().stream().map(Origin::toString).collect(Collectors.joining(" ")))
+                .map(role -> role.getKey() + " "
+                        + role.getValue().stream().map(Origin::toString).collect(Collectors.joining(" ")))
                 .collect(Collectors.joining("; "));
     }
 
@@ -91,9 +92,14 @@ class LineageTest {
                     drawn from t
                     filtered by t.a, t.b
                 """);
-        assertThat(JsonParser.parseString(ferry("explain", plan, "--lineage", "--format=json").out())
-                        .getAsJsonObject().getAsJsonArray("outputs").get(0)
-                        .getAsJsonObject().getAsJsonArray("columns").get(0))
+        assertThat(JsonParser.parseString(ferry("explain", plan, "--lineage", "--format=json")
+                                .out())
+                        .getAsJsonObject()
+                        .getAsJsonArray("outputs")
+                        .get(0)
+                        .getAsJsonObject()
+                        .getAsJsonArray("columns")
+                        .get(0))
                 .isEqualTo(JsonParser.parseString("""
                         {name: 'a', type: 'i32?', computedFrom: [{table: 't', column: 'a'}], influencedBy: [
                           {table: 't', column: null, roles: ['rows']}, {table: 't', column: 'b', roles: ['filter']}]}"""));
@@ -108,17 +114,24 @@ class LineageTest {
                 Rel random = RandomPlans.plan(seed).roots().get(0).input();
                 int last = random.schema().size() - 1;
                 Rel one = new Rel.Project(random, List.of(Expr.Column.of(random.schema(), last)));
-                ColumnLineage.Output lineage = ColumnLineage.of(Plan.of(withTables(one, LineageTest::stored))).get(0);
-                Set<Origin> named = Stream.of(lineage.rows(), lineage.columns().get(0).origins())
+                ColumnLineage.Output lineage = ColumnLineage.of(Plan.of(withTables(one, LineageTest::stored)))
+                        .get(0);
+                Set<Origin> named = Stream.of(
+                                lineage.rows(), lineage.columns().get(0).origins())
                         .flatMap(roles -> roles.values().stream().flatMap(Set::stream))
                         .collect(Collectors.toSet());
                 byte[] before = Target.NEWEST.toBytes(Plan.of(one));
-                byte[] after = Target.NEWEST.toBytes(Plan.of(withTables(one, (table, name) -> shuffled(table, name, named))));
+                byte[] after =
+                        Target.NEWEST.toBytes(Plan.of(withTables(one, (table, name) -> shuffled(table, name, named))));
                 if (!Arrays.equals(before, after)) {
                     Outcome expected = Outcome.of(session, before, Map.of());
                     Outcome found = Outcome.of(session, after, Map.of());
                     if (expected.error() == null && found.error() == null) {
-                        assertThat(expected.tables().get(0).hasRows(found.tables().get(0).rows())).as("seed %d", seed).isTrue();
+                        assertThat(expected.tables()
+                                        .get(0)
+                                        .hasRows(found.tables().get(0).rows()))
+                                .as("seed %d", seed)
+                                .isTrue();
                         judged++;
                     }
                 }
@@ -139,8 +152,11 @@ class LineageTest {
     }
 
     private static Rel stored(Rel.VirtualTable table, String name) {
-        List<String> names = IntStream.range(0, table.schema().size()).mapToObj(String::valueOf).toList();
-        return new Rel.Read(new Source.Table(List.of(name)), Schema.of(names, table.schema().types()));
+        List<String> names = IntStream.range(0, table.schema().size())
+                .mapToObj(String::valueOf)
+                .toList();
+        return new Rel.Read(
+                new Source.Table(List.of(name)), Schema.of(names, table.schema().types()));
     }
 
     private static Rel shuffled(Rel.VirtualTable table, String name, Set<Origin> kept) {

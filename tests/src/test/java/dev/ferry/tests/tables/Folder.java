@@ -1,12 +1,12 @@
 package dev.ferry.tests.tables;
 
-import dev.ferry.tests.cases.Wording;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.tests.cases.Wording;
 import dev.ferry.tests.sql.PlainDuckDb;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

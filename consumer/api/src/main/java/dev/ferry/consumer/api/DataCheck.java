@@ -53,7 +53,8 @@ final class DataCheck {
         PlanInputs inputs = new PlanInputs(tops, tables, runner.open().engine());
         Set<Rel> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Rel top : tops) {
-            List<Rel> relations = Walk.relations(List.of(top)).stream().filter(seen::add).toList();
+            List<Rel> relations =
+                    Walk.relations(List.of(top)).stream().filter(seen::add).toList();
             for (Rel relation : relations) {
                 if (relation instanceof Rel.Read read && !made.contains(key(read.source()))) {
                     check(read, inputs);
@@ -66,10 +67,13 @@ final class DataCheck {
             }
         }
         List<FerryException> all = new ArrayList<>(faults.values());
-        if (all.stream().map(FerryException::kind).distinct().count() > 1 && !PlanRunner.changesTables(plan.relations())) {
+        if (all.stream().map(FerryException::kind).distinct().count() > 1
+                && !PlanRunner.changesTables(plan.relations())) {
             firstOfARun().ifPresent(first -> all.sort(Comparator.comparing(fault -> fault.kind() != first.kind())));
         }
-        badValues.stream().filter(fault -> faults.putIfAbsent(fault.reason(), fault) == null).forEach(all::add);
+        badValues.stream()
+                .filter(fault -> faults.putIfAbsent(fault.reason(), fault) == null)
+                .forEach(all::add);
         return all;
     }
 
@@ -82,7 +86,9 @@ final class DataCheck {
         try {
             Plan bound = Engines.withSamples(plan);
             Inputs inputs = new PlanInputs(
-                            bound.roots().stream().map(Root::input).toList(), tables, runner.open().engine())
+                            bound.roots().stream().map(Root::input).toList(),
+                            tables,
+                            runner.open().engine())
                     .findAll();
             bound.roots().forEach(root -> runner.open().engine().prepare(root, inputs));
             return Optional.empty();
@@ -122,7 +128,8 @@ final class DataCheck {
                 checkTarget(change, update.tableSchema());
             } else if (exists
                     && change instanceof Rel.Write write
-                    && (write.operation() != Rel.Write.Operation.CREATE || write.ifExists() == Rel.Write.IfExists.APPEND)) {
+                    && (write.operation() != Rel.Write.Operation.CREATE
+                            || write.ifExists() == Rel.Write.IfExists.APPEND)) {
                 checkTarget(change, write.schema());
             } else {
                 made.add(key(change.table()));
@@ -147,8 +154,12 @@ final class DataCheck {
         }
         for (int i = 0; i < planned.size() && change instanceof Rel.Write; i++) {
             Field column = planned.field(i);
-            if (positions.get(i) != Columns.ABSENT && !Conversions.possible(column.type(), actual.type(positions.get(i)))) {
-                add(FerryException.queryFailed(Columns.writing(label, column, actual.type(positions.get(i)).label())), change);
+            if (positions.get(i) != Columns.ABSENT
+                    && !Conversions.possible(column.type(), actual.type(positions.get(i)))) {
+                add(
+                        FerryException.queryFailed(Columns.writing(
+                                label, column, actual.type(positions.get(i)).label())),
+                        change);
             }
         }
     }

@@ -1,11 +1,11 @@
 package dev.ferry.consumer.arrow;
 
-import dev.ferry.plans.internal.Reasons;
 import com.google.protobuf.ByteString;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
@@ -63,6 +63,7 @@ public final class Arrow {
     }
 
     private static FerryException unreadable(IOException e) {
-        return new FerryException(ErrorKind.QUERY_FAILED, "cannot read the Arrow batches: " + Reasons.of(e, "they are damaged"), e);
+        return new FerryException(
+                ErrorKind.QUERY_FAILED, "cannot read the Arrow batches: " + Reasons.of(e, "they are damaged"), e);
     }
 }

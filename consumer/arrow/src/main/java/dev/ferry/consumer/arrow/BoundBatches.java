@@ -1,18 +1,18 @@
 package dev.ferry.consumer.arrow;
 
-import java.util.Objects;
-import dev.ferry.consumer.api.spi.ValueText;
-import dev.ferry.plans.internal.Reasons;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -44,7 +44,9 @@ final class BoundBatches implements AutoCloseable {
         return e instanceof FerryException known
                 ? known
                 : new FerryException(
-                        ErrorKind.QUERY_FAILED, label + " is not whole and valid Arrow data: " + Reasons.of(e, "it is damaged"), e);
+                        ErrorKind.QUERY_FAILED,
+                        label + " is not whole and valid Arrow data: " + Reasons.of(e, "it is damaged"),
+                        e);
     }
 
     /** Moves to the next batch that has rows, and gives their number, or 0 at the end. */
@@ -100,7 +102,10 @@ final class BoundBatches implements AutoCloseable {
             return Conversions.convert(value, types.get(column), wanted.type(column), mayLackFields);
         } catch (IllegalArgumentException e) {
             throw Columns.badValue(
-                    label, wanted.field(column), types.get(column).label(), ValueText.of(Objects.requireNonNull(value), types.get(column)));
+                    label,
+                    wanted.field(column),
+                    types.get(column).label(),
+                    ValueText.of(Objects.requireNonNull(value), types.get(column)));
         }
     }
 

@@ -4,9 +4,9 @@ import static dev.ferry.consumer.sql.Rewording.of;
 import static dev.ferry.consumer.sql.Rewording.outOfRange;
 import static dev.ferry.consumer.sql.Rewording.type;
 
-import java.util.Locale;
 import dev.ferry.consumer.sql.Rewording;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * DuckDB's messages about values, without what the generated SQL put in them: its expressions, its names for columns and
@@ -15,19 +15,25 @@ import java.util.List;
 final class DataErrors {
     private static final String TYPE = "([A-Z_0-9]+(?:\\(\\d+(?:, ?\\d+)?\\))?)";
     private static final String COLUMN = "(?: when casting from source column .*)?";
-    private static final String PATTERN_FAULT = "(missing [\\])]|unexpected \\)|trailing \\\\|no argument for repetition operator"
-            + "|bad repetition operator|invalid (?:escape sequence|character class(?: range)?|repetition size|perl operator"
-            + "|named capture group))";
+    private static final String PATTERN_FAULT =
+            "(missing [\\])]|unexpected \\)|trailing \\\\|no argument for repetition operator"
+                    + "|bad repetition operator|invalid (?:escape sequence|character class(?: range)?|repetition size|perl operator"
+                    + "|named capture group))";
 
     private static final List<Rewording> RULES = List.of(
             of("(\\w+ by zero) in expression .*", parts -> parts.group(1)),
             of("Could not convert string '(.*)' to BOOL" + COLUMN, parts -> noCast(parts.group(1), "boolean")),
             of(
                     "Could not convert string ['\"](.*)['\"] to " + TYPE + COLUMN,
-                    parts -> noCast(unspoiled(parts.group(1)), parts.group(2).equals("INT128") ? "uuid" : type(parts.group(2)))),
+                    parts -> noCast(
+                            unspoiled(parts.group(1)),
+                            parts.group(2).equals("INT128") ? "uuid" : type(parts.group(2)))),
             of(
-                    "(?:invalid )?(date|time|timestamp) field (?:format|value out of range): \"(.*?)\"(?:, expected .*)?" + COLUMN,
-                    parts -> noCast(unspoiled(parts.group(2)), parts.group(1).equals("time") ? "a time" : "a date or a timestamp")),
+                    "(?:invalid )?(date|time|timestamp) field (?:format|value out of range): \"(.*?)\"(?:, expected .*)?"
+                            + COLUMN,
+                    parts -> noCast(
+                            unspoiled(parts.group(2)),
+                            parts.group(1).equals("time") ? "a time" : "a date or a timestamp")),
             of(
                     "Could not parse string \"<(.*)\" according to format specifier \"<(.*?)\"(?:\n.*)?",
                     parts -> "the text '" + parts.group(1) + "' does not match the format '" + parts.group(2) + "'"),
@@ -36,10 +42,13 @@ final class DataErrors {
                             + "(?:can't be cast .*? type|to type|to) " + TYPE + ".*",
                     parts -> outOfRange(parts.group(1), parts.group(2))),
             // The operands of decimals are shown without their points.
-            of("Overflow in (\\w+) of DECIMAL.*", parts -> "overflow in " + parts.group(1).toLowerCase(Locale.ROOT) + " of decimals"),
+            of(
+                    "Overflow in (\\w+) of DECIMAL.*",
+                    parts -> "overflow in " + parts.group(1).toLowerCase(Locale.ROOT) + " of decimals"),
             of(
                     "Overflow in (\\w+) of " + TYPE + " (\\(.*\\)).*",
-                    parts -> "overflow in " + parts.group(1) + ": " + parts.group(3) + " does not fit " + type(parts.group(2))),
+                    parts -> "overflow in " + parts.group(1) + ": " + parts.group(3) + " does not fit "
+                            + type(parts.group(2))),
             of(
                     "(?:Pattern failed to parse, error: ')?" + PATTERN_FAULT + "(?::.*|')?",
                     parts -> "cannot read the regular expression: " + parts.group(1)),

@@ -1,14 +1,14 @@
 package dev.ferry.consumer.spark;
 
-import java.util.Locale;
-import java.util.List;
-import dev.ferry.consumer.sql.Rewording;
-import dev.ferry.plans.internal.Reasons;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.spark.internal.source.CarriedFailure;
+import dev.ferry.consumer.sql.Rewording;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
 import java.io.InvalidClassException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -84,7 +84,11 @@ final class Errors {
             return new FerryException(
                     ErrorKind.UNSUPPORTED,
                     // The message would quote our SQL.
-"Spark cannot run this: " + condition.toLowerCase(Locale.ROOT).replace('_', ' ').replace(".", ", "),
+                    "Spark cannot run this: "
+                            + condition
+                                    .toLowerCase(Locale.ROOT)
+                                    .replace('_', ' ')
+                                    .replace(".", ", "),
                     failure);
         }
         if (message.contains(StackOverflowError.class.getName()) || last instanceof StackOverflowError) {
@@ -112,10 +116,15 @@ final class Errors {
                 || last instanceof ClassCastException) {
             return FerryException.internal("Spark rejected the generated SQL: " + message, failure);
         }
-        String detail = condition.startsWith("FAILED_READ_FILE") && !last.equals(cause) ? " " + Reasons.of(last, "It is damaged.") : "";
+        String detail = condition.startsWith("FAILED_READ_FILE") && !last.equals(cause)
+                ? " " + Reasons.of(last, "It is damaged.")
+                : "";
         return new FerryException(
                 ErrorKind.QUERY_FAILED,
-                Rewording.apply(REWORDINGS, condition.isEmpty() ? Reasons.of(cause, "Spark failed on the data") : message) + detail,
+                Rewording.apply(
+                                REWORDINGS,
+                                condition.isEmpty() ? Reasons.of(cause, "Spark failed on the data") : message)
+                        + detail,
                 failure);
     }
 

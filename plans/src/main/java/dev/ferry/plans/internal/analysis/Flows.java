@@ -1,12 +1,11 @@
 package dev.ferry.plans.internal.analysis;
 
-import java.util.stream.IntStream;
-import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Origin;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Role;
 import dev.ferry.plans.model.Correlation;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.SortKey;
@@ -19,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Says for each kind of relation what its columns and its rows depend on. */
@@ -87,7 +87,9 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
             return row.columns().get(column.index());
         }
         if (expr instanceof Expr.OuterColumn column) {
-            return Objects.requireNonNull(offered.get(column.correlation())).columns().get(column.index());
+            return Objects.requireNonNull(offered.get(column.correlation()))
+                    .columns()
+                    .get(column.index());
         }
         if (expr instanceof Expr.Window window) {
             return ofRows(window.call(), row)
@@ -123,7 +125,9 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
     private static Flow stored(Source source, Schema schema) {
         String table = source.toString();
         return new Flow(
-                schema.names().stream().map(name -> new Dependent(new Origin(table, name))).toList(),
+                schema.names().stream()
+                        .map(name -> new Dependent(new Origin(table, name)))
+                        .toList(),
                 new Dependent(new Origin(table, null)));
     }
 
@@ -234,7 +238,9 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
         Dependent any = new Dependent().on(Role.VALUE, input.columns());
         return new Flow(Collections.nCopies(transform.schema().size(), any), input.rows())
                 .by(Role.FILTER, input.columns())
-                .by(Role.GROUP, transform.partition().stream().map(input.columns()::get).toList())
+                .by(
+                        Role.GROUP,
+                        transform.partition().stream().map(input.columns()::get).toList())
                 .by(Role.SORT, keys(transform.order(), input));
     }
 
@@ -265,7 +271,9 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
             return update(update);
         }
         Schema schema = change instanceof Rel.Ddl ddl ? ddl.tableSchema() : change.schema();
-        Flow input = change.inputs().isEmpty() ? NOTHING.with(fresh(schema.size())) : of(change.inputs().get(0));
+        Flow input = change.inputs().isEmpty()
+                ? NOTHING.with(fresh(schema.size()))
+                : of(change.inputs().get(0));
         if (change instanceof Rel.Write write && write.operation() == Rel.Write.Operation.DELETE) {
             Flow table = stored(write.table(), schema);
             Flow deleted = table.by(Role.FILTER, both(table.columns(), both(input.columns(), List.of(input.rows()))));
@@ -287,8 +295,12 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
         List<Rel.Update.Assignment> assignments = update.assignments();
         written.add(new Written(
                 update.table(),
-                new Schema(assignments.stream().map(set -> update.tableSchema().field(set.column())).toList()),
-                changed.with(assignments.stream().map(set -> value(set.value(), table)).toList())));
+                new Schema(assignments.stream()
+                        .map(set -> update.tableSchema().field(set.column()))
+                        .toList()),
+                changed.with(assignments.stream()
+                        .map(set -> value(set.value(), table))
+                        .toList())));
         return changed.with(List.of(changed.rows()));
     }
 }

@@ -1,7 +1,5 @@
 package dev.ferry.plans.internal.analysis;
 
-import dev.ferry.plans.model.Signature;
-import dev.ferry.plans.types.Type;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Correlation;
@@ -10,8 +8,10 @@ import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
+import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.read.Reading;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import dev.ferry.plans.write.Target;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
@@ -94,7 +94,9 @@ public final class SameQuery {
         if (first instanceof Map<?, ?> map && second instanceof Map<?, ?> other) {
             // The order of a map's entries shows in a result.
             return same(map.keySet().stream().toList(), other.keySet().stream().toList())
-                    && same(map.values().stream().toList(), other.values().stream().toList());
+                    && same(
+                            map.values().stream().toList(),
+                            other.values().stream().toList());
         }
         if (first instanceof Rel one && second instanceof Rel other) {
             return sameParts(unlabelled(one), unlabelled(other));
@@ -103,12 +105,16 @@ public final class SameQuery {
             return objects.allows(first, second);
         }
         if (first instanceof Expr.Lambda one && second instanceof Expr.Lambda other) {
-            for (int i = 0; i < Math.min(one.parameters().size(), other.parameters().size()); i++) {
-                variables.put(one.parameters().get(i).id(), other.parameters().get(i).id());
+            for (int i = 0;
+                    i < Math.min(one.parameters().size(), other.parameters().size());
+                    i++) {
+                variables.put(
+                        one.parameters().get(i).id(), other.parameters().get(i).id());
             }
         }
         if (first instanceof Expr.Variable one && second instanceof Expr.Variable other) {
-            return Objects.equals(variables.get(one.id()), other.id()) && one.type().equals(other.type());
+            return Objects.equals(variables.get(one.id()), other.id())
+                    && one.type().equals(other.type());
         }
         return first instanceof Record && second != null && !(first instanceof Type || first instanceof Signature)
                 ? sameParts(first, second)
@@ -152,7 +158,8 @@ public final class SameQuery {
     /** What is below the projections that only rename columns. */
     private static Rel unlabelled(Rel relation) {
         return relation instanceof Rel.Project project
-                        && project.expressions().equals(Expr.Column.all(project.input().schema()))
+                        && project.expressions()
+                                .equals(Expr.Column.all(project.input().schema()))
                 ? unlabelled(project.input())
                 : relation;
     }

@@ -1,6 +1,5 @@
 package dev.ferry.plans.internal.explain;
 
-import java.util.function.Function;
 import dev.ferry.plans.internal.Controls;
 import dev.ferry.plans.internal.Heap;
 import dev.ferry.plans.model.Correlation;
@@ -20,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Writes expressions as people read them: infix, with names, and with only the parentheses that are needed. */
@@ -228,7 +228,8 @@ final class ExprText {
             FunctionId function = call.function();
             boolean users = UserFunctions.isCall(call);
             return isExact()
-                    ? (users ? function.urn() : function.extension()) + "." + call.signature().compoundName()
+                    ? (users ? function.urn() : function.extension()) + "."
+                            + call.signature().compoundName()
                     : (users ? "user." : "") + function.name();
         }
 
@@ -240,7 +241,7 @@ final class ExprText {
             }
             int count = call.arguments().size();
             boolean plain = !isExact()
- && call.options().isEmpty()
+                    && call.options().isEmpty()
                     && call.enums().isEmpty()
                     && (call.function().urn().isEmpty()
                             || call.function().urn().startsWith(FunctionId.STANDARD_PREFIX));

@@ -1,9 +1,8 @@
 package dev.ferry.plans.internal.explain;
 
-import java.util.stream.Stream;
-import dev.ferry.plans.internal.explain.TreeLayout.Box;
 import dev.ferry.plans.internal.Controls;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.explain.TreeLayout.Box;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Steps as one page that needs no script and no other file. A click on a step opens its details. */
 public final class HtmlGraph {

@@ -1,17 +1,17 @@
 package dev.ferry.plans.internal.explain;
 
-import dev.ferry.plans.model.Partitioning;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import dev.ferry.plans.types.Type;
-import dev.ferry.plans.model.Source;
 import dev.ferry.plans.model.Expr;
+import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What a relation does, in a few words. */
 final class RelText implements Rel.Visitor<String> {
@@ -86,7 +86,8 @@ final class RelText implements Rel.Visitor<String> {
                 .allMatch(i -> i < values.size() && values.get(i) instanceof Expr.Column column && column.index() == i);
         List<Integer> shown = IntStream.range(0, names.size())
                 .filter(i -> !(values.get(i) instanceof Expr.Column)
-                        || (text.isExact() && !(keepsAll && i < project.input().schema().size()))
+                        || (text.isExact()
+                                && !(keepsAll && i < project.input().schema().size()))
                         || !row.of(values.get(i)).equals(names.get(i)))
                 .boxed()
                 .toList();
@@ -149,7 +150,8 @@ final class RelText implements Rel.Visitor<String> {
 
     @Override
     public String setOp(Rel.SetOp setOp) {
-        return words(setOp.operation()) + (text.isExact() ? " of " + setOp.inputs().size() + " inputs" : "");
+        return words(setOp.operation())
+                + (text.isExact() ? " of " + setOp.inputs().size() + " inputs" : "");
     }
 
     @Override
@@ -205,7 +207,9 @@ final class RelText implements Rel.Visitor<String> {
                     + (parts == null
                             ? " file " + place
                             : " folder " + place + ", partitioned by "
-                                    + parts.columns().stream().map(ColumnNames::quoted).collect(Collectors.joining(", "))
+                                    + parts.columns().stream()
+                                            .map(ColumnNames::quoted)
+                                            .collect(Collectors.joining(", "))
                                     + ", mode " + parts.mode());
         }
         if (change instanceof Rel.Write write) {

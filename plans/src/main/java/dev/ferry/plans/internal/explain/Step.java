@@ -1,8 +1,8 @@
 package dev.ferry.plans.internal.explain;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One box of a picture, or one entry of a tree.

@@ -1,20 +1,20 @@
 package dev.ferry.plans.internal.explain;
 
-import java.util.HashSet;
-import java.util.ArrayList;
-import dev.ferry.plans.types.Type;
-import dev.ferry.plans.types.Field;
-import dev.ferry.plans.model.Root;
-import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.plans.internal.DeepStack;
+import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.plans.model.Rel;
+import dev.ferry.plans.model.Root;
 import dev.ferry.plans.read.Outline;
 import dev.ferry.plans.read.Reading;
+import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +40,8 @@ public final class Steps {
         this.text = new ExprText(level);
         // What could not be read may use any column.
         boolean known = level == Detail.BRIEF && reading.faults().isEmpty();
-        this.used = new UsedColumns(known ? reading.plan().roots().stream().map(Root::input).toList() : List.of());
+        this.used = new UsedColumns(
+                known ? reading.plan().roots().stream().map(Root::input).toList() : List.of());
     }
 
     /** A tree for each root and each shared subtree. */
@@ -100,7 +101,9 @@ public final class Steps {
             if (!inputs.contains(next)) {
                 parts.push(next.accept(describer));
                 // Over the other inputs, the reader puts only casts and constants.
-                next.inputs().stream().limit(text.isExact() ? Long.MAX_VALUE : 1).forEach(pending::add);
+                next.inputs().stream()
+                        .limit(text.isExact() ? Long.MAX_VALUE : 1)
+                        .forEach(pending::add);
             }
         }
         parts.push(text.counted(outline.note()));
@@ -127,7 +130,8 @@ public final class Steps {
             inputs.forEach(input -> shownBelow.addAll(input.fields()));
         }
         List<String> shown = new ArrayList<>();
-        long room = level != Detail.BRIEF ? Long.MAX_VALUE : result ? CHARACTERS_OF_RESULT_COLUMNS : CHARACTERS_OF_COLUMNS;
+        long room =
+                level != Detail.BRIEF ? Long.MAX_VALUE : result ? CHARACTERS_OF_RESULT_COLUMNS : CHARACTERS_OF_COLUMNS;
         for (int i : wanted) {
             if (room < 0) {
                 shown.add("+" + (wanted.size() - shown.size()) + " more");

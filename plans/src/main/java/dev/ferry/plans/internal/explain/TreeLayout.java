@@ -40,8 +40,8 @@ final class TreeLayout {
      */
     static List<Box> of(List<Step> trees, double widest) {
         TreeLayout layout = new TreeLayout();
-        Map<Boolean, List<Step>> isShared =
-                trees.stream().collect(Collectors.partitioningBy(tree -> tree.title().startsWith(Steps.SHARED)));
+        Map<Boolean, List<Step>> isShared = trees.stream()
+                .collect(Collectors.partitioningBy(tree -> tree.title().startsWith(Steps.SHARED)));
         List<Step> shared = Objects.requireNonNull(isShared.get(true));
         shared.forEach(tree -> layout.undrawn.put(tree.title(), tree));
         Objects.requireNonNull(isShared.get(false)).forEach(tree -> layout.tops.add(layout.box(tree, 0)));

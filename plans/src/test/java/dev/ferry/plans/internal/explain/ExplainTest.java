@@ -65,7 +65,10 @@ class ExplainTest {
         assertThat(page)
                 .contains("&lt;script&gt;", "&lt;img src=x&gt;", "&amp;lt;", "&lt;/title&gt;", "<path class=\"link\"")
                 .doesNotContain("<script", "<img", "<i>", "\0", "href", "url(");
-        assertThat(Pattern.compile("<summary><b>(.*?)</b>").matcher(page).results().map(title -> title.group(1)))
+        assertThat(Pattern.compile("<summary><b>(.*?)</b>")
+                        .matcher(page)
+                        .results()
+                        .map(title -> title.group(1)))
                 .containsExactly("Root", "Set", "Reference #0", "Shared #0", "Read", "Reference #0");
     }
 }

@@ -90,14 +90,17 @@ public final class Columns {
     public static FerryException badType(String label, Field column, String sourceType) {
         return FerryException.queryFailed(
                 sourceType.equals(column.type().label())
-                        ? "column " + column.name() + " of " + label + " holds " + sourceType + " in a form that this engine cannot read"
+                        ? "column " + column.name() + " of " + label + " holds " + sourceType
+                                + " in a form that this engine cannot read"
                         : mismatch(label, column, sourceType) + "; change the data or the plan");
     }
 
     /** How a message starts about a column that the plan writes with another type than it is stored with. */
     public static String writing(String label, Field column, String storedType) {
         return "the plan writes " + column.type().label() + " to column " + column.name() + " of " + label
-                + (storedType.equals(column.type().label()) ? ", which has a narrower range" : ", which is " + storedType);
+                + (storedType.equals(column.type().label())
+                        ? ", which has a narrower range"
+                        : ", which is " + storedType);
     }
 
     /** The first few names, with commas. */

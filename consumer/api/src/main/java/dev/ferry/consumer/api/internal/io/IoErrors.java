@@ -1,17 +1,17 @@
 package dev.ferry.consumer.api.internal.io;
 
-import java.nio.file.NotDirectoryException;
-import java.io.EOFException;
-import java.util.Objects;
-import dev.ferry.plans.internal.Reasons;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.Reasons;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /** Words a failure to read or write a file. */
 public final class IoErrors {
@@ -40,7 +40,9 @@ public final class IoErrors {
             return "its symbolic links form a loop";
         }
         if (e instanceof FileSystemException failure) {
-            return Objects.requireNonNullElse(failure.getReason(), e instanceof NotDirectoryException ? "it is not a folder" : "something else is in its way");
+            return Objects.requireNonNullElse(
+                    failure.getReason(),
+                    e instanceof NotDirectoryException ? "it is not a folder" : "something else is in its way");
         }
         return Reasons.of(e, e instanceof EOFException ? "it ends too early" : "it is damaged or out of reach");
     }

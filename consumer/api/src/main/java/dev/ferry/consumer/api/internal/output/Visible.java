@@ -1,9 +1,9 @@
 package dev.ferry.consumer.api.internal.output;
 
-import org.jline.utils.WCWidth;
 import dev.ferry.plans.internal.Controls;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jline.utils.WCWidth;
 
 /** Makes text harmless to a terminal. */
 public final class Visible {

@@ -1,12 +1,11 @@
 package dev.ferry.consumer.api.internal.tables;
 
-import java.util.Objects;
-import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Batches;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.ValueText;
 import dev.ferry.consumer.api.table.Request;
 import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.types.Field;
@@ -15,6 +14,7 @@ import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a caller holds in memory. */

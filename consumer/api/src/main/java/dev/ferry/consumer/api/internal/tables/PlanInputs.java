@@ -1,11 +1,11 @@
 package dev.ferry.consumer.api.internal.tables;
 
-import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.analysis.UsedColumns;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Walk;

@@ -1,7 +1,5 @@
 package dev.ferry.consumer.api.internal.tables;
 
-import dev.ferry.plans.types.Kind;
-import dev.ferry.plans.types.Type;
 import dev.ferry.consumer.api.internal.text.TextBatches;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.EngineSession;
@@ -14,7 +12,9 @@ import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Measure;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
+import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -83,11 +83,14 @@ public final class ReadCheck {
     /** A query that needs every value of the columns, and gives one row. */
     private Root counts(List<Integer> columns) {
         Schema nullable = read.schema().nullable();
-        Stream<Expr.Call> counts = columns.stream().map(column -> Catalog.call("count", Expr.Column.of(nullable, column)));
+        Stream<Expr.Call> counts =
+                columns.stream().map(column -> Catalog.call("count", Expr.Column.of(nullable, column)));
         return new Root(new Rel.Aggregate(
                 new Rel.Read(read.source(), nullable),
                 List.of(),
-                Stream.concat(Stream.of(Catalog.call("count")), counts).map(Measure::new).toList()));
+                Stream.concat(Stream.of(Catalog.call("count")), counts)
+                        .map(Measure::new)
+                        .toList()));
     }
 
     /** Sorts the columns into those that pass and the faults of the others. False if the fault is that of no column. */
@@ -117,7 +120,9 @@ public final class ReadCheck {
             List<FerryException> faults) {
         int known = faults.size();
         int middle = columns.size() / 2;
-        for (List<Integer> half : middle == 0 ? List.<List<Integer>>of() : List.of(columns.subList(0, middle), columns.subList(middle, columns.size()))) {
+        for (List<Integer> half : middle == 0
+                ? List.<List<Integer>>of()
+                : List.of(columns.subList(0, middle), columns.subList(middle, columns.size()))) {
             try {
                 test.accept(half);
                 passed.addAll(half);
@@ -138,14 +143,17 @@ public final class ReadCheck {
             List<Integer> positions = Columns.match(label, read.schema().names(), used, names);
             IntStream.range(0, used.size())
                     .filter(i -> positions.get(i) == Columns.ABSENT && used.get(i) > 0)
-                    .forEach(i -> bindingFaults.add(Columns.missing(label, read.schema().name(used.get(i)), names)));
+                    .forEach(i -> bindingFaults.add(
+                            Columns.missing(label, read.schema().name(used.get(i)), names)));
         } catch (FerryException noTable) {
             // That is the fault that has been found.
         }
     }
 
     private Schema stored() {
-        return tables.stored(read.source()).map(engine::schema).orElseGet(() -> tables.table(read.source()).schema());
+        return tables.stored(read.source())
+                .map(engine::schema)
+                .orElseGet(() -> tables.table(read.source()).schema());
     }
 
     private static boolean isText(Input input) {

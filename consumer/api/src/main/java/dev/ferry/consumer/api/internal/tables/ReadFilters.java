@@ -144,8 +144,8 @@ final class ReadFilters {
     private static boolean needsMoreThanItsRow(Expr expr) {
         return expr instanceof Expr.Subquery
                 || expr instanceof Expr.OuterColumn
- || expr instanceof Expr.Parameter
- || expr instanceof Expr.Context
+                || expr instanceof Expr.Parameter
+                || expr instanceof Expr.Context
                 || Draws.isDraw(expr)
                 || UserFunctions.isCall(expr);
     }
