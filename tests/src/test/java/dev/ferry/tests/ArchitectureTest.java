@@ -155,6 +155,7 @@ class ArchitectureTest {
         "org.duckdb.., dev.ferry.consumer.duckdb..",
         "org.apache.calcite.., dev.ferry.consumer.calcite.. dev.ferry.isthmus..",
         "org.apache.arrow.flight.., dev.ferry.consumer.flight..",
+        "org.apache.iceberg.., dev.ferry.consumer.iceberg..",
         "picocli.., dev.ferry.cli..",
         "io.substrait.., dev.ferry.plans.. dev.ferry.isthmus.rel"
     })

@@ -29,7 +29,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,9 +84,11 @@ class IcebergMetadataTest {
     @Test
     void aPlanReadsTheSnapshotOfAnIdOrATime() throws IOException {
         String uri = latest("deleted").toUri().toString();
-        Matcher log = Pattern.compile("\\{\"timestamp-ms\":(\\d+),\"snapshot-id\":(\\d+)}")
-                .matcher(Files.readString(latest("deleted")));
-        assertThat(log.find() && log.find()).isTrue();
+        MatchResult log = Pattern.compile("\\{\"timestamp-ms\":(\\d+),\"snapshot-id\":(\\d+)}")
+                .matcher(Files.readString(latest("deleted")))
+                .results()
+                .toList()
+                .get(1);
         Instant insert = Instant.ofEpochMilli(Long.parseLong(log.group(1)));
         long id = Long.parseLong(log.group(2));
 

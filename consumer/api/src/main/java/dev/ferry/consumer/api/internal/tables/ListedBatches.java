@@ -7,7 +7,6 @@ import dev.ferry.consumer.api.spi.Vector;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.plans.types.Schema;
-import java.io.Reader;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
