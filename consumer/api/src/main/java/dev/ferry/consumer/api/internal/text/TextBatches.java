@@ -5,7 +5,6 @@ import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.TextLayout;
 import dev.ferry.consumer.api.spi.Vector;
 import dev.ferry.plans.types.Schema;
-import java.io.Reader;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

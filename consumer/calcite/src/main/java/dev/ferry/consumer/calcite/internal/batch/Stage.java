@@ -66,5 +66,7 @@ public final class Stage implements BatchStream {
     @Override
     public void close() {
         input.close();
+        batch = Batch.EMPTY;
+        done = 0;
     }
 }

@@ -19,7 +19,7 @@ public interface Bulk {
         }
         boolean[] either = new boolean[size];
         for (int row = 0; row < size; row++) {
-            either[row] = these[row] | those[row];
+            either[row] = these[row] || those[row];
         }
         return either;
     }

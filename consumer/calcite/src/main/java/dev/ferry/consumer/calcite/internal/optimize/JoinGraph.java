@@ -21,10 +21,12 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -80,6 +82,7 @@ final class JoinGraph {
 
     private RelNode order(RelNode top) {
         List<Integer> output = flatten(top);
+        List.copyOf(pending).forEach(this::addImplied);
         parts.replaceAll(this::filtered);
         while (parts.size() > 1 || !correlated.isEmpty()) {
             Optional<Pair> next = bestEquality();
@@ -125,6 +128,28 @@ final class JoinGraph {
         }
         parts.add(new Part(input, columns));
         return columns;
+    }
+
+    /** If each branch of an OR over several parts says something of one part alone, that part can be filtered first. */
+    private void addImplied(RexNode condition) {
+        if (!condition.isA(SqlKind.OR) || partWith(condition) >= 0) {
+            return;
+        }
+        for (Part part : parts) {
+            RexBuilder rex = part.relation.getCluster().getRexBuilder();
+            List<List<RexNode>> branches = RelOptUtil.disjunctions(condition).stream()
+                    .map(branch -> RelOptUtil.conjunctions(branch).stream()
+                            .filter(test -> part.columnSet.contains(Conditions.columns(test)))
+                            .toList())
+                    .toList();
+            if (branches.stream().noneMatch(tests -> Conditions.columns(tests).isEmpty())) {
+                pending.add(RexUtil.composeDisjunction(
+                        rex,
+                        branches.stream()
+                                .map(tests -> RexUtil.composeConjunction(rex, tests))
+                                .toList()));
+            }
+        }
     }
 
     private Optional<Pair> bestEquality() {

@@ -91,7 +91,7 @@ final class FlatChunk implements ChunkReader {
     private Page readHeader() throws IOException {
         CountedBytes bytes = new CountedBytes(Channels.newInputStream(file.position(nextHeader)));
         PageHeader header = Util.readPageHeader(bytes);
-        long start = nextHeader + bytes.count;
+        long start = nextHeader + bytes.taken;
         nextHeader = start + header.getCompressed_page_size();
         if (nextHeader < start || nextHeader > file.size()) {
             throw new IOException("a page lies outside the file");
@@ -101,7 +101,7 @@ final class FlatChunk implements ChunkReader {
 
     /** Counts the bytes that are taken from it, and not those that it has read ahead. */
     private static final class CountedBytes extends BufferedInputStream {
-        long count;
+        long taken;
 
         CountedBytes(InputStream source) {
             super(source, HEADER_BYTES);
@@ -110,7 +110,7 @@ final class FlatChunk implements ChunkReader {
         @Override
         public synchronized int read(byte[] bytes, int offset, int length) throws IOException {
             int read = super.read(bytes, offset, length);
-            count += Math.max(0, read);
+            taken += Math.max(0, read);
             return read;
         }
     }

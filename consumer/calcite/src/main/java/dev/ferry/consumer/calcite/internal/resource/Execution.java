@@ -1,6 +1,7 @@
 package dev.ferry.consumer.calcite.internal.resource;
 
 import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.calcite.internal.batch.Batch;
 import dev.ferry.consumer.calcite.internal.batch.BatchStream;
 import dev.ferry.consumer.calcite.internal.batch.Parts;
 import dev.ferry.consumer.calcite.internal.value.Checkpoint;
@@ -8,6 +9,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -92,8 +94,18 @@ public final class Execution implements AutoCloseable {
                 if (part == null) {
                     return null;
                 }
-                BatchStream batches = part::next;
-                return batches.closing(own(part::close));
+                Runnable closeOnce = own(part::close);
+                return new BatchStream() {
+                    @Override
+                    public @Nullable Batch next() {
+                        return part.next();
+                    }
+
+                    @Override
+                    public void close() {
+                        closeOnce.run();
+                    }
+                };
             }
 
             @Override
@@ -196,7 +208,7 @@ public final class Execution implements AutoCloseable {
 
     private void release() {
         account.close();
-        for (Runnable release : releases) {
+        for (Runnable release : List.copyOf(releases)) {
             releases.remove(release);
             try {
                 release.run();

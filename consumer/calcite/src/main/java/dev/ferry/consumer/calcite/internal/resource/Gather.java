@@ -38,7 +38,6 @@ final class Gather implements BatchStream {
     private record Ready(Batch batch, long bytes) {}
 
     private final Execution execution;
-    private final Parts parts;
     private final boolean serial;
     private final long mostBytes;
     private final Deque<Lane> lanes = new ArrayDeque<>(1);
@@ -46,6 +45,7 @@ final class Gather implements BatchStream {
     /** The part that the reader computes itself, as it was not given early. It goes before all lanes. */
     private @Nullable BatchStream own;
 
+    private Parts parts;
     private int stepsAlone;
     private long bytes;
     private boolean offersEarly;
@@ -269,5 +269,6 @@ final class Gather implements BatchStream {
         }
         lanes.clear();
         parts.close();
+        parts = early -> null;
     }
 }

@@ -5,7 +5,6 @@ import dev.ferry.consumer.calcite.internal.batch.BatchStream;
 import dev.ferry.consumer.calcite.internal.batch.Column;
 import dev.ferry.consumer.calcite.internal.batch.Picks;
 import dev.ferry.consumer.calcite.internal.resource.Hold;
-import java.io.Reader;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;

@@ -62,7 +62,7 @@ public record RowOrder(List<RowOrder.By> keys) {
 
     private static int compare(By key, Column left, int leftRow, Column right, int rightRow) {
         int order = left.compare(leftRow, right, rightRow);
-        boolean reversed = left.isNull(leftRow) || right.isNull(rightRow) ? key.nullsFirst() : key.descending();
+        boolean reversed = (left.isNull(leftRow) || right.isNull(rightRow)) ? key.nullsFirst() : key.descending();
         return reversed ? -order : order;
     }
 

@@ -9,7 +9,6 @@ import dev.ferry.consumer.calcite.internal.resource.Execution;
 import dev.ferry.consumer.calcite.internal.resource.Hold;
 import dev.ferry.consumer.calcite.internal.resource.SpillFile;
 import dev.ferry.plans.FerryException;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
