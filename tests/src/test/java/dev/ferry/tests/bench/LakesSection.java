@@ -24,7 +24,8 @@ import jdk.jfr.consumer.RecordingFile;
 /** Lake tables against the same Parquet files read plainly, on DuckDB. It needs the Python of {@code tests/sources}. */
 final class LakesSection {
     private static final int WARM_UPS = 1000;
-    private static final List<Lake> LAKES = List.of(new Lake("Iceberg", "iceberg_tables.py"));
+    private static final List<Lake> LAKES =
+            List.of(new Lake("Iceberg", "iceberg_tables.py"), new Lake("Delta", "delta_tables.py"));
 
     /** The script makes a table of each file in a folder for {@code added}, and one of 1,000 partitions for {@code thousand}. */
     private record Lake(String name, String script) {
