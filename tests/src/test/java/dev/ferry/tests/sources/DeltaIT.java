@@ -1,13 +1,10 @@
 package dev.ferry.tests.sources;
 
 import static dev.ferry.producer.Functions.col;
-import static dev.ferry.producer.Functions.lit;
-import static dev.ferry.tests.sources.DeltaFolder.rows;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.ferry.tests.sources.LakeFolder.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ferry.cli.InProcess;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.flight.Limits;
@@ -17,20 +14,16 @@ import dev.ferry.consumer.flight.QueryCompiler;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
-import dev.ferry.producer.Column;
 import dev.ferry.producer.Frame;
 import dev.ferry.tests.code.Runs;
 import dev.ferry.tests.flight.SqlClient;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,14 +39,14 @@ class DeltaIT {
     private static final Frame THOUSAND =
             Frame.table("thousand", Schema.of(new Field("id", Type.I64), new Field("p", Type.I64)));
 
-    private static Map<String, DeltaFolder> writers;
-    private static DeltaFolder deltalake;
+    private static Map<String, LakeFolder> writers;
+    private static LakeFolder deltalake;
 
     @BeforeAll
     static void write(@TempDir Path one, @TempDir Path other) throws Exception {
         Python.run("delta_tables.py", one);
-        deltalake = new DeltaFolder(one);
-        DeltaFolder spark = DeltaFolder.bySpark(other);
+        deltalake = new LakeFolder(one);
+        LakeFolder spark = SparkDeltas.unpacked(other);
         writers = Map.of("deltalake", deltalake, "spark", spark);
         for (String table : List.of("v2_json", "v2_parquet", "multi_part")) {
             spark.delete(table, "_delta_log/0+[01]\\.json|.*\\.crc");
@@ -65,8 +58,7 @@ class DeltaIT {
     static Stream<Arguments> versions() throws IOException {
         List<Arguments> versions = new ArrayList<>();
         for (String writer : List.of("deltalake", "spark")) {
-            for (Path rows : writers.get(writer).files("expected", ".*\\.parquet")) {
-                String version = rows.getParent().getFileName().toString();
+            for (String version : writers.get(writer).states()) {
                 Runs.engines().stream()
                         .filter(engine -> !engine.equals("spark") || ALSO_ON_SPARK.contains(version))
                         .forEach(engine -> versions.add(Arguments.of(writer, version, engine)));
@@ -78,63 +70,21 @@ class DeltaIT {
     @ParameterizedTest
     @MethodSource("versions")
     void aVersionHasItsWritersColumnsAndRowsInAnyZone(String writer, String version, String engine) {
-        DeltaFolder folder = writers.get(writer);
-        String[] nameAndNumber = version.split("@", -1);
-        String name = nameAndNumber[0];
-        TimeZone zone = TimeZone.getDefault();
-        TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kathmandu"));
-        try (Session delta = folder.on(engine)
-                        .asOf(name, Long.parseLong(nameAndNumber[1]))
-                        .open();
-                Session plain =
-                        Session.builder().table("t", folder.expected(version)).open()) {
-            assertThat(delta.schema(name).depthFirstNames())
-                    .isEqualTo(plain.schema("t").depthFirstNames());
-            assertThat(rows(delta, "SELECT * FROM \"" + name + "\""))
-                    .containsExactlyInAnyOrderElementsOf(rows(plain, "SELECT * FROM t"));
-        } finally {
-            TimeZone.setDefault(zone);
+        if (version.startsWith("clone")) {
+            LakeFolder folder = writers.get(writer);
+            assertThat(rows(folder.on(engine), "FROM clone"))
+                    .containsExactlyInAnyOrderElementsOf(
+                            rows(Session.builder().table("t", folder.expected(version)), "FROM t"));
+        } else {
+            writers.get(writer).checkRows(engine, version);
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"deltalake statistics@0", "spark statistics@1", "spark widened@14", "spark by_name@10"})
     void noComparisonWithAValueOfTheTableLosesARow(String table) {
-        String[] parts = table.split("[ @]", -1);
-        DeltaFolder folder = writers.get(parts[0]);
-        try (Session session = Session.builder()
-                .table("delta", folder.table(parts[1]))
-                .table("plain", folder.expected(parts[1] + "@" + parts[2]))
-                .open()) {
-            Schema schema = session.schema("delta");
-            for (Field field : schema.fields()) {
-                if (field.type().kind().isNested()) {
-                    continue;
-                }
-                Column column = col(field.name());
-                List<Column> filters = new ArrayList<>(List.of(column.isNull(), column.isNotNull()));
-                session.values(Frame.table("plain", schema).select(column)).stream()
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .map(value -> lit(value, field.type()))
-                        .forEach(value -> filters.addAll(List.of(column.eq(value), column.lt(value), column.gt(value))));
-                assertThat(session.values(ids("delta", schema, filters)))
-                        .as(field.name())
-                        .containsExactlyInAnyOrderElementsOf(session.values(ids("plain", schema, filters)));
-            }
-        }
-    }
-
-    /** A read for each filter. An id's hundreds say which filter it met. */
-    private static Frame ids(String table, Schema schema, List<Column> filters) {
-        Frame all = null;
-        for (int i = 0; i < filters.size(); i++) {
-            Frame one = Frame.table(table, schema)
-                    .filter(filters.get(i))
-                    .select(col("id").plus(100 * i).as("id"));
-            all = all == null ? one : all.union(one);
-        }
-        return all;
+        String[] writerAndVersion = table.split(" ", -1);
+        writers.get(writerAndVersion[0]).checkComparisons(writerAndVersion[1]);
     }
 
     @ParameterizedTest
@@ -193,18 +143,16 @@ class DeltaIT {
                         .toBytes());
         String table = "t=" + deltalake.table("changed");
         assertThat(csv("run", plan.toString(), "--table", table)).isEqualTo("n\n0\n");
-        assertThat(csv("run", plan.toString(), "--table", table, "--as-of", "t=2")).isEqualTo("n\n90\n");
+        assertThat(csv("run", plan.toString(), "--table", table, "--as-of", "t=2"))
+                .isEqualTo("n\n90\n");
         String query = "SELECT count(*) AS n FROM changed";
         assertThat(csv("sql", query, "--data", deltalake.path().toString(), "--as-of", "CHANGED=0"))
                 .isEqualTo("n\n100\n");
     }
 
     private static String csv(String... arguments) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        InProcess.Ended ended = InProcess.ferry(
-                out, Stream.concat(Stream.of(arguments), Stream.of("--format", "csv")).toArray(String[]::new));
-        assertThat(ended.exit()).as(ended.err()).isZero();
-        return out.toString(UTF_8);
+        return LakeFolder.ferry(Stream.concat(Stream.of(arguments), Stream.of("--format", "csv"))
+                .toArray());
     }
 
     @Test

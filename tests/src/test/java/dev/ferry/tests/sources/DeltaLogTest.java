@@ -5,7 +5,9 @@ import static dev.ferry.plans.ErrorKind.NOT_ALLOWED;
 import static dev.ferry.plans.ErrorKind.QUERY_FAILED;
 import static dev.ferry.plans.ErrorKind.UNSUPPORTED;
 import static dev.ferry.plans.ErrorKind.USAGE;
-import static dev.ferry.tests.sources.DeltaFolder.rows;
+import static dev.ferry.tests.sources.LakeFolder.rows;
+import static dev.ferry.tests.sources.SparkDeltas.commit;
+import static dev.ferry.tests.sources.SparkDeltas.edit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -37,11 +39,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeltaLogTest {
     private static final String SUM = "SELECT count(*), sum(id) FROM t";
 
-    private DeltaFolder folder;
+    private LakeFolder folder;
 
     @BeforeEach
     void unpack(@TempDir Path path) throws IOException {
-        folder = DeltaFolder.bySpark(path);
+        folder = SparkDeltas.unpacked(path);
     }
 
     private SessionBuilder table(String name) {
@@ -53,21 +55,14 @@ class DeltaLogTest {
     }
 
     private static FerryException fails(SessionBuilder builder, ErrorKind kind, String... words) {
-        return fails(builder, "SELECT * FROM t", kind, words);
-    }
-
-    private static FerryException fails(SessionBuilder builder, String query, ErrorKind kind, String... words) {
-        FerryException error = catchThrowableOfType(FerryException.class, () -> rows(builder, query));
-        assertThat(error).hasMessageContainingAll(words);
-        assertThat(error.kind()).as(error.getMessage()).isEqualTo(kind);
-        return error;
+        return LakeFolder.fails(builder, "SELECT * FROM t", kind, words);
     }
 
     @Test
     void aTimeChoosesTheLastVersionThatIsNotLater() throws IOException {
         Instant start = Instant.parse("2024-01-01T00:00:00Z");
         for (int version = 0; version < 3; version++) {
-            Files.setLastModifiedTime(folder.commit("vectors", version), FileTime.from(start.plusSeconds(version)));
+            Files.setLastModifiedTime(commit(folder, "vectors", version), FileTime.from(start.plusSeconds(version)));
         }
         hasRowsOf(table("vectors").asOf("t", start.plusMillis(999)), "vectors@0");
         hasRowsOf(table("vectors").asOf("t", start.plusSeconds(1)), "vectors@1");
@@ -79,7 +74,7 @@ class DeltaLogTest {
     @Test
     void aCommitsOwnTimeGoesBeforeThatOfItsFile() throws IOException {
         Matcher time = Pattern.compile("\"inCommitTimestamp\":(\\d+)")
-                .matcher(Files.readString(folder.commit("for_writers", 2)));
+                .matcher(Files.readString(commit(folder, "for_writers", 2)));
         assertThat(time.find()).isTrue();
         Instant update = Instant.ofEpochMilli(Long.parseLong(time.group(1)));
         String query = "SELECT twice FROM t WHERE id = 1";
@@ -108,10 +103,10 @@ class DeltaLogTest {
 
     @Test
     void aSessionSeesEachNewCommit() throws IOException {
-        Path second = folder.commit("vectors", 1);
+        Path second = commit(folder, "vectors", 1);
         byte[] deletion = Files.readAllBytes(second);
         folder.delete("vectors", "_delta_log/0+[12]\\..*");
-        Files.setLastModifiedTime(folder.commit("vectors", 0), FileTime.from(Instant.EPOCH));
+        Files.setLastModifiedTime(commit(folder, "vectors", 0), FileTime.from(Instant.EPOCH));
         try (Session session = table("vectors").open()) {
             assertThat(rows(session, SUM)).isEqualTo(rows(table("expected/vectors@0"), SUM));
             Files.write(second, deletion);
@@ -123,16 +118,20 @@ class DeltaLogTest {
     void aDeletionVectorMayStandInTheLog() throws IOException {
         Pattern inFile =
                 Pattern.compile("\"u\",\"pathOrInlineDv\":\"([^\"]{20})\",\"offset\":(\\d+),\"sizeInBytes\":(\\d+)");
-        Matcher first = inFile.matcher(Files.readString(folder.commit("vectors", 1)));
+        Matcher first = inFile.matcher(Files.readString(commit(folder, "vectors", 1)));
         assertThat(first.find()).isTrue();
         byte[] vectors = Files.readAllBytes(
                 folder.table("vectors").resolve("deletion_vector_" + Base85Codec.decodeUUID(first.group(1)) + ".bin"));
-        folder.edit("vectors", 1, text -> inFile.matcher(text).replaceAll(found -> {
-            int start = Integer.parseInt(found.group(2)) + Integer.BYTES;
-            byte[] bitmap = Arrays.copyOfRange(vectors, start, start + Integer.parseInt(found.group(3)));
-            return Matcher.quoteReplacement("\"i\",\"pathOrInlineDv\":\"%s\",\"sizeInBytes\":%d"
-                    .formatted(Base85Codec.encodeBytes(bitmap), bitmap.length));
-        }));
+        edit(
+                folder,
+                "vectors",
+                1,
+                text -> inFile.matcher(text).replaceAll(found -> {
+                    int start = Integer.parseInt(found.group(2)) + Integer.BYTES;
+                    byte[] bitmap = Arrays.copyOfRange(vectors, start, start + Integer.parseInt(found.group(3)));
+                    return Matcher.quoteReplacement("\"i\",\"pathOrInlineDv\":\"%s\",\"sizeInBytes\":%d"
+                            .formatted(Base85Codec.encodeBytes(bitmap), bitmap.length));
+                }));
         folder.delete("vectors", "deletion_vector.*");
         hasRowsOf(table("vectors").asOf("t", 1), "vectors@1");
     }
@@ -154,8 +153,8 @@ class DeltaLogTest {
     @ValueSource(strings = {"../vectors/", "p=0/../../vectors/", "%2E%2E/vectors/", "link/"})
     void aRelativePathDoesNotLeadOut(String start) throws IOException {
         Files.createSymbolicLink(folder.table("clone").resolve("link"), folder.table("vectors"));
-        folder.edit("clone", 0, text -> text.replaceAll("\"path\":\"file:[^\"]*/vectors/", "\"path\":\"" + start));
-        fails(table("clone"), "SELECT * FROM t WHERE p = 2", NOT_ALLOWED, "--allow-read");
+        edit(folder, "clone", 0, text -> text.replaceAll("\"path\":\"file:[^\"]*/vectors/", "\"path\":\"" + start));
+        LakeFolder.fails(table("clone"), "SELECT * FROM t WHERE p = 2", NOT_ALLOWED, "--allow-read");
     }
 
     @ParameterizedTest
@@ -182,7 +181,7 @@ class DeltaLogTest {
                 "s3://key:hunter2@bucket/\"no json"
             })
     void noMessageHasAPasswordOfTheLog(String start) throws IOException {
-        folder.edit("mapped_later", 0, text -> text.replace("\"path\":\"", "\"path\":\"" + start));
+        edit(folder, "mapped_later", 0, text -> text.replace("\"path\":\"", "\"path\":\"" + start));
         Throwable error = catchThrowableOfType(FerryException.class, () -> rows(table("mapped_later"), "FROM t"));
         assertThat(error).isNotNull();
         for (; error != null; error = error.getCause()) {
@@ -193,22 +192,19 @@ class DeltaLogTest {
     @ParameterizedTest
     @ValueSource(strings = {"catalogManaged", "notYetInvented"})
     void aFeatureForReadersIsRefusedByName(String feature) throws IOException {
-        folder.edit("vectors", 0, text -> text.replaceAll("erFeatures\":\\[", "$0\"" + feature + "\","));
+        edit(folder, "vectors", 0, text -> text.replaceAll("erFeatures\":\\[", "$0\"" + feature + "\","));
         fails(table("vectors"), UNSUPPORTED, feature);
         fails(table("vectors").asOf("t", Instant.MAX), UNSUPPORTED, feature);
     }
 
     @Test
     void aFeatureForWritersDoesNotMatter() throws IOException {
-        folder.edit("vectors", 0, text -> text.replaceAll("writerFeatures\":\\[", "$0\"notYetInvented\","));
+        edit(folder, "vectors", 0, text -> text.replaceAll("writerFeatures\":\\[", "$0\"notYetInvented\","));
         hasRowsOf(table("vectors"), "vectors@2");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     vectors      | 0  | "minReaderVersion":3 | "minReaderVersion":4 | UNSUPPORTED  | version 4
                     vectors      | 0  | "provider":"parquet" | "provider":"orc"     | UNSUPPORTED  | orc
                     mapped_later | 1  | "minReaderVersion":2 | "minReaderVersion":1 | UNSUPPORTED  | columnMapping
@@ -220,7 +216,7 @@ class DeltaLogTest {
                     """)
     void aLogThatCannotBeHonouredSaysWhy(String name, int version, String old, String now, ErrorKind kind, String words)
             throws IOException {
-        folder.edit(name, version, text -> text.replace(old, now));
+        edit(folder, name, version, text -> text.replace(old, now));
         fails(table(name), kind, words);
     }
 
@@ -256,10 +252,10 @@ class DeltaLogTest {
 
     @Test
     void aCommitThatLostWholeLinesIsAnError() throws IOException {
-        Path commit = folder.commit("statistics", 1);
+        Path commit = commit(folder, "statistics", 1);
         Files.write(commit, Files.readAllLines(commit).subList(0, 2));
         fails(table("statistics"), QUERY_FAILED, "damaged", "checksum counts 3");
-        folder.edit("statistics", 1, text -> "");
+        edit(folder, "statistics", 1, text -> "");
         fails(table("statistics"), QUERY_FAILED, "damaged", commit + " is empty");
         folder.delete("statistics", "_delta_log/.*");
         fails(table("statistics"), QUERY_FAILED, "damaged", "no commit");
@@ -268,7 +264,7 @@ class DeltaLogTest {
 
     @Test
     void statisticsThatCannotBeReadSkipNothing() throws IOException {
-        folder.edit("statistics", 1, text -> text.replace("\"stats\":\"{", "\"stats\":\"{]"));
+        edit(folder, "statistics", 1, text -> text.replace("\"stats\":\"{", "\"stats\":\"{]"));
         assertThat(rows(table("statistics"), "SELECT p FROM t WHERE id = 3")).containsExactly(List.of(2));
     }
 
@@ -287,11 +283,13 @@ class DeltaLogTest {
                 List.of("CREATE TABLE other AS SELECT 1 AS b"),
                 List.of("COPY (SELECT 1 AS b) TO '" + table.resolve("new.parquet") + "'"),
                 List.of("SELECT 1", "--output", part.toString()),
-                List.of("SELECT 1", "--output", folder.commit("mapped_later", 4).toString()));
+                List.of(
+                        "SELECT 1",
+                        "--output",
+                        commit(folder, "mapped_later", 4).toString()));
         for (List<String> attempt : attempts) {
             String[] command = Stream.concat(
-                            Stream.of("sql", "--table", "t=" + table, "--allow-write=" + table),
-                            attempt.stream())
+                            Stream.of("sql", "--table", "t=" + table, "--allow-write=" + table), attempt.stream())
                     .toArray(String[]::new);
             assertThat(InProcess.ferry(OutputStream.nullOutputStream(), command).err())
                     .as(attempt.toString())
