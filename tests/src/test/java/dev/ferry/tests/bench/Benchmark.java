@@ -25,7 +25,6 @@ public final class Benchmark implements Callable<Integer> {
         DECLARED,
         CSV,
         TPCDS,
-        BYTES_TO_SQL,
         CALCITE,
         STOCK_CALCITE,
         SPARK,
@@ -76,9 +75,10 @@ public final class Benchmark implements Callable<Integer> {
     Path tpcdsData;
 
     @Option(
-            names = "--warm-ups",
-            description = "Plans that Ferry translates, untimed, before TPCH, DECLARED and TPCDS.")
-    int warmUps = 10_000;
+            names = "--producers",
+            description = "The conformance suite's folder of that name, for DuckDB's and Isthmus's plans in TPCH.")
+    @Nullable
+    Path producers;
 
     @Option(names = "--rows", description = "The rows of BILLION_ROWS, SPARK_BILLION_ROWS and MEMORY.")
     long rows = 100_000_000;
@@ -113,11 +113,10 @@ public final class Benchmark implements Callable<Integer> {
         for (Section section : sections) {
             System.out.printf("%n## %s%n%n", section);
             right &= switch (section) {
-                case TPCH -> QueriesSection.tpch(only, tpchData(), repeats, warmUps);
-                case DECLARED -> QueriesSection.declared(only, tpchData(), repeats, warmUps);
+                case TPCH -> QueriesSection.tpch(only, tpchData(), repeats, producers);
+                case DECLARED -> QueriesSection.declared(only, tpchData(), repeats);
                 case CSV -> CsvSection.run(tpchData(), scale, repeats);
                 case TPCDS -> tpcds();
-                case BYTES_TO_SQL -> BytesToSql.run();
                 case CALCITE -> CalciteSection.run(only, tpchData(null, scale / 10), tpchData(), scale, repeats);
                 case SPARK -> SparkSection.run(only, tpchData(), repeats);
                 case STOCK_CALCITE -> StockCalciteSection.run(only, tpchData(null, scale / 10), repeats, limitSeconds);
@@ -149,7 +148,7 @@ public final class Benchmark implements Callable<Integer> {
             return true;
         }
         Path folder = TpcdsData.generate(scale, tpcdsData);
-        return QueriesSection.tpcds(Tpcds.files(tpcdsQueries, Tpcds.SQL_FILES), folder, repeats, warmUps);
+        return QueriesSection.tpcds(Tpcds.files(tpcdsQueries, Tpcds.SQL_FILES), folder, repeats);
     }
 
     private Path tpchData() {

@@ -2,57 +2,67 @@ package dev.ferry.tests.bench;
 
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.duckdb.internal.settings.CommonSettings;
 import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.read.PlanReader;
+import dev.ferry.tests.Project;
 import dev.ferry.tests.sql.Answer;
 import dev.ferry.tests.sql.PlainDuckDb;
+import dev.ferry.tests.sql.Tpcds;
 import dev.ferry.tests.sql.TpchQueries;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Plans against the SQL that they were made from, both on DuckDB over the same Parquet files. */
+/**
+ * Plans against the SQL that they were made from, both on DuckDB with the same settings, over the same Parquet files.
+ * Each set of plans gets a new JVM, so that Java has compiled no more of Ferry than it has for a user.
+ */
 final class QueriesSection {
-    private record Query(String name, String sql, Path plan) {}
+    private enum Plans {
+        OWN,
+        PRODUCERS,
+        COMPILED
+    }
+
+    /** Without {@code agree}, the plan's rows must be the SQL's, in their types too. */
+    record Query(
+            String name, String sql, Path plan, @Nullable BiPredicate<List<List<Object>>, List<List<Object>>> agree) {}
 
     private QueriesSection() {}
 
     /** Prints the ratios, and tells whether every answer agreed. */
-    static boolean tpch(List<Integer> numbers, Path data, int repeats, int warmUps) throws Exception {
-        List<Query> queries = numbers.stream()
-                .map(number -> new Query("q" + number, TpchQueries.sql(number), TpchQueries.planFile(number)))
-                .toList();
-        try (Session session = open(data)) {
-            return race(queries, session, data, repeats, warmUps);
+    static boolean tpch(List<Integer> numbers, Path data, int repeats, @Nullable Path producers) throws Exception {
+        System.out.printf("Ferry's plans:%n%n");
+        boolean agreed = inNewJvm(Plans.OWN, numbers, data, repeats, "");
+        System.out.printf("%nDuckDB's and Isthmus's plans:%n%n");
+        if (producers == null) {
+            System.out.println("Left out: name their folder with --producers.");
+            return agreed;
         }
+        return inNewJvm(Plans.PRODUCERS, numbers, data, repeats, producers) && agreed;
     }
 
     /** The plans are compiled from DDL with INTEGER keys and, for the second table, lengths on all text. */
-    static boolean declared(List<Integer> numbers, Path data, int repeats, int warmUps) throws Exception {
+    static boolean declared(List<Integer> numbers, Path data, int repeats) throws Exception {
         boolean agreed = true;
         for (boolean lengths : List.of(false, true)) {
             System.out.printf("%n%s%n%n", lengths ? "INTEGER keys and VARCHAR(N):" : "INTEGER keys:");
-            try (Session session = open(data);
-                    Scratch plans = Scratch.temporary()) {
+            try (Scratch plans = Scratch.temporary()) {
                 SqlCompiler compiler = SqlCompiler.ofDdl(ddl(lengths));
-                List<Query> queries = new ArrayList<>();
                 for (int number : numbers) {
-                    Query query = new Query(
-                            "q" + number,
-                            TpchQueries.sql(number),
-                            plans.folder().resolve(number + ".proto"));
-                    compiler.compile(query.sql()).write(query.plan());
-                    queries.add(query);
+                    save(compiler, "q%02d".formatted(number), TpchQueries.sql(number), plans.folder());
                 }
-                agreed &= race(queries, session, data, repeats, warmUps);
+                agreed &= inNewJvm(Plans.COMPILED, numbers, data, repeats, plans.folder());
             }
         }
         return agreed;
@@ -80,32 +90,72 @@ final class QueriesSection {
         return ddl.toString();
     }
 
-    static boolean tpcds(List<Path> sqlFiles, Path data, int repeats, int warmUps) throws Exception {
-        try (Session session = open(data);
-                Scratch plans = Scratch.temporary()) {
-            List<Query> queries = new ArrayList<>();
-            for (Path file : sqlFiles) {
-                String name = file.getFileName().toString();
-                Query query =
-                        new Query(name, Files.readString(file), plans.folder().resolve(name + ".proto"));
-                SqlCompiler.of(session::schema).compile(query.sql()).write(query.plan());
-                queries.add(query);
+    static boolean tpcds(List<Path> sqlFiles, Path data, int repeats) throws Exception {
+        try (Scratch plans = Scratch.temporary()) {
+            try (Session session = open(data)) {
+                for (Path file : sqlFiles) {
+                    String name = file.getFileName().toString().replace(".sql", "");
+                    save(SqlCompiler.of(session::schema), name, Files.readString(file), plans.folder());
+                }
             }
-            return race(queries, session, data, repeats, warmUps);
+            return inNewJvm(Plans.COMPILED, List.of(0), data, repeats, plans.folder());
         }
+    }
+
+    private static void save(SqlCompiler compiler, String name, String sql, Path folder) throws IOException {
+        Files.writeString(folder.resolve(name + ".sql"), sql);
+        compiler.compile(sql).write(folder.resolve(name + ".proto"));
+    }
+
+    private static List<Query> saved(Path folder) throws IOException {
+        List<Query> queries = new ArrayList<>();
+        for (Path file : Tpcds.files(folder, Tpcds.SQL_FILES)) {
+            String name = file.getFileName().toString().replace(".sql", "");
+            queries.add(new Query(name, Files.readString(file), folder.resolve(name + ".proto"), null));
+        }
+        return queries;
+    }
+
+    private static boolean inNewJvm(Plans plans, List<Integer> numbers, Path data, int repeats, Object folder)
+            throws IOException, InterruptedException {
+        String only = numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
+        ProcessBuilder java = new ProcessBuilder(
+                Project.java(),
+                "-Dferry.root=" + Project.root(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                QueriesSection.class.getName(),
+                plans.name(),
+                only,
+                data.toString(),
+                String.valueOf(repeats),
+                folder.toString());
+        return java.inheritIO().start().waitFor() == 0;
+    }
+
+    /** Takes what {@link #inNewJvm} gives it. */
+    public static void main(String[] arguments) throws Exception {
+        List<Integer> numbers =
+                Stream.of(arguments[1].split(",", -1)).map(Integer::valueOf).toList();
+        List<Query> queries =
+                switch (Plans.valueOf(arguments[0])) {
+                    case OWN ->
+                        numbers.stream()
+                                .map(n -> new Query("q" + n, TpchQueries.sql(n), TpchQueries.planFile(n), null))
+                                .toList();
+                    case PRODUCERS -> ProducersQueries.of(Path.of(arguments[4]), numbers);
+                    case COMPILED -> saved(Path.of(arguments[4]));
+                };
+        System.exit(race(queries, Path.of(arguments[2]), Integer.parseInt(arguments[3])) ? 0 : 1);
     }
 
     private static Session open(Path data) {
         return Session.builder().engine("duckdb").data(data).open();
     }
 
-    private static boolean race(List<Query> queries, Session session, Path data, int repeats, int warmUps)
-            throws Exception {
-        // Or the first queries would be timed while Java still interprets and compiles Ferry.
-        for (int i = 0; i < warmUps && !queries.isEmpty(); i++) {
-            session.toSql(PlanReader.read(queries.get(i % queries.size()).plan()), Map.of());
-        }
-        try (PlainDuckDb duckDb = new PlainDuckDb(data)) {
+    private static boolean race(List<Query> queries, Path data, int repeats) throws Exception {
+        try (Session session = open(data);
+                PlainDuckDb duckDb = new PlainDuckDb(data, CommonSettings.create())) {
             Race.printHeader("SQL");
             List<Double> ratios = new ArrayList<>();
             boolean agreed = true;
@@ -117,8 +167,11 @@ final class QueriesSection {
                     System.out.println("| " + query.name() + " | the SQL itself fails | | |");
                     continue;
                 }
-                Callable<List<List<Object>>> plan = () -> Answer.rows(session, PlanReader.read(query.plan()));
-                if (answer.difference(plan.call()).isPresent()) {
+                Callable<List<List<Object>>> plan = () -> Answer.rows(session, session.read(PlanReader.bytes(query.plan())));
+                List<List<Object>> rows = plan.call();
+                if (query.agree() == null
+                        ? answer.difference(rows).isPresent()
+                        : !query.agree().test(rows, answer.rows())) {
                     System.out.println("| " + query.name() + " | the answers differ | | |");
                     agreed = false;
                     continue;
@@ -128,12 +181,7 @@ final class QueriesSection {
                 ratios.add(race.ratio());
             }
             if (!ratios.isEmpty()) {
-                System.out.printf(
-                        Locale.ROOT,
-                        "%nGeometric mean of %d ratios: %.3f. The worst: %.2f%n",
-                        ratios.size(),
-                        Race.geometricMean(ratios),
-                        Collections.max(ratios));
+                Race.printSummary(ratios);
             }
             return agreed && !ratios.isEmpty();
         }
