@@ -52,6 +52,9 @@ final class DataErrors {
             of(
                     "(?:Pattern failed to parse, error: ')?" + PATTERN_FAULT + "(?::.*|')?",
                     parts -> "cannot read the regular expression: " + parts.group(1)),
+            of(
+                    "TProtocolException.*|Out of buffer|\\w+ converted type can only.*",
+                    parts -> "a Parquet file is damaged"),
             of("Insufficient padding in .PAD.*", parts -> "there are no characters to pad with"),
             of("(.*) when casting from source column .*", parts -> parts.group(1)));
 

@@ -26,6 +26,7 @@ final class TreeLayout {
     }
 
     /** The outermost boxes on each level of some trees. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Contour(double[] left, double[] right) {}
 
     private final Map<String, Step> undrawn = new LinkedHashMap<>();
