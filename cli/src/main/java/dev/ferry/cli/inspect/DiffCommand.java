@@ -111,7 +111,7 @@ public final class DiffCommand implements Callable<Integer> {
         boolean sound = before.fault() == null && after.fault() == null;
         Reading old = before.reading();
         Reading now = after.reading();
-        if (sound && (old == null || now == null ? before.equals(after) : SameQuery.holds(old, now, session::read))) {
+        if (sound && ((old == null || now == null) ? before.equals(after) : SameQuery.holds(old, now, session::read))) {
             String subject =
                     before.name().equals(after.name()) ? before.name() : before.name() + " and " + after.name();
             console.print(Visible.text(subject) + ": the same query\n");

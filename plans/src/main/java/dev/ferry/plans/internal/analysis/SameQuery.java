@@ -116,7 +116,7 @@ public final class SameQuery {
             return Objects.equals(variables.get(one.id()), other.id())
                     && one.type().equals(other.type());
         }
-        return first instanceof Record && second != null && !(first instanceof Type || first instanceof Signature)
+        return (first instanceof Record && second != null && !(first instanceof Type || first instanceof Signature))
                 ? sameParts(first, second)
                 : Objects.equals(first, second);
     }
@@ -137,7 +137,7 @@ public final class SameQuery {
         for (RecordComponent component : COMPONENTS.get(first.getClass())) {
             Object one = part(component, first);
             Object other = part(component, second);
-            boolean same = labels && one instanceof Schema columns && other instanceof Schema others
+            boolean same = (labels && one instanceof Schema columns && other instanceof Schema others)
                     ? columns.types().equals(others.types())
                     : same(one, other);
             if (!same) {
