@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import picocli.CommandLine.ITypeConverter;
 
 /**
@@ -96,7 +97,7 @@ public final class QuickParser {
             field.setAccessible(true);
             return field;
         } catch (NoSuchFieldException inherited) {
-            return field(type.getSuperclass(), name);
+            return field(Objects.requireNonNull(type.getSuperclass()), name);
         }
     }
 

@@ -75,7 +75,7 @@ final class Database implements AutoCloseable {
     private void start() {
         own.run();
         // The driver reads the time zones when it registers a function, as a query on text has it do.
-        ZoneId.systemDefault().getRules();
+        var unused = ZoneId.systemDefault().getRules();
     }
 
     /** A function of Java's. */
