@@ -48,7 +48,7 @@ final class StockCalcite {
 
     List<List<Object>> rows(String sql) throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql.replaceFirst("[;\\s]+$", ""))) {
+                ResultSet result = statement.executeQuery(standard(sql))) {
             List<List<Object>> rows = new ArrayList<>();
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
@@ -59,6 +59,14 @@ final class StockCalcite {
             }
             return rows;
         }
+    }
+
+    /** The queries have a few spellings that standard SQL lacks. */
+    private static String standard(String sql) {
+        return sql.replaceFirst("[;\\s]+$", "")
+                .replaceAll("(?i)\\bvalue\\b", "\"$0\"")
+                .replaceAll("(?i)\\bdate\\(('.*?')\\)", "DATE $1")
+                .replaceAll("(?i)\\bsubstr\\(", "substring(");
     }
 
     private static final class Scanned extends AbstractTable implements ProjectableFilterableTable {
