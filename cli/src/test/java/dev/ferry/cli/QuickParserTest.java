@@ -19,8 +19,29 @@ import picocli.CommandLine;
 class QuickParserTest {
     private static final Console CONSOLE = Console.system();
     private static final List<String> VALUES = List.of(
-            "a", "a=b", "1", "007", "0x10", "2G", "5m", "JSON", "bar", "true", "run", "", " ", "-", "--", "-1", "*",
-            "@a", "\"a b\"", "a,b", "${user.home}", "=", "\n");
+            "a",
+            "a=b",
+            "1",
+            "007",
+            "0x10",
+            "2G",
+            "5m",
+            "JSON",
+            "bar",
+            "true",
+            "run",
+            "",
+            " ",
+            "-",
+            "--",
+            "-1",
+            "*",
+            "@a",
+            "\"a b\"",
+            "a,b",
+            "${user.home}",
+            "=",
+            "\n");
 
     private static QuickParser parser;
 

@@ -13,10 +13,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a cold start may not pay for, although all of it is on the class path. */
 class StartUpTest {
     /** The libraries that a plain run needs. It loads no other, and of Ferry's other modules only their ways in. */
-    private static final Pattern NEEDED = Pattern.compile("(javax?|jdk|sun|com\\.sun|picocli|org\\.duckdb|de\\.siegmar|org\\.jline"
-            + "|com\\.google\\.protobuf|org\\.apache\\.commons\\.(io|compress)|com\\.fasterxml\\.jackson\\.core"
-            + "|dev\\.ferry\\.(cli|plans|consumer\\.(api|sql|duckdb)))\\."
-            + "|dev\\.ferry\\.consumer\\.\\S*(Engine|Source|RemoteSession|Token) ");
+    private static final Pattern NEEDED =
+            Pattern.compile("(javax?|jdk|sun|com\\.sun|picocli|org\\.duckdb|de\\.siegmar|org\\.jline"
+                    + "|com\\.google\\.protobuf|org\\.apache\\.commons\\.(io|compress)|com\\.fasterxml\\.jackson\\.core"
+                    + "|dev\\.ferry\\.(cli|plans|consumer\\.(api|sql|duckdb)))\\."
+                    + "|dev\\.ferry\\.consumer\\.\\S*(Engine|Source|RemoteSession|Token) ");
 
     @Test
     void theTopFilmsExampleLoadsOnlyWhatItNeeds(@TempDir Path scratch) throws Exception {

@@ -68,6 +68,8 @@ final class IndexedJar {
         }
         index.append('\n').append(jar.getFileName()).append('\n');
         // A line with such an ending would name a jar.
-        places.stream().filter(place -> !place.endsWith(".jar")).forEach(place -> index.append(place).append('\n'));
+        places.stream()
+                .filter(place -> !place.endsWith(".jar"))
+                .forEach(place -> index.append(place).append('\n'));
     }
 }

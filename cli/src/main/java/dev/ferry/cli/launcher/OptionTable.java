@@ -53,8 +53,7 @@ public final class OptionTable {
                         lines.add(name + " " + paths.get((Field) option.userObject()) + " " + type);
                     }
                 }
-            } else if (!type.isEmpty()
-                    && argument.arity().toString().equals(argument.isMultiValue() ? "1..*" : "1")) {
+            } else if (!type.isEmpty() && argument.arity().toString().equals(argument.isMultiValue() ? "1..*" : "1")) {
                 lines.add(QuickParser.OPERAND + " " + paths.get((Field) argument.userObject()) + " " + type);
             } else {
                 isPlain = false;

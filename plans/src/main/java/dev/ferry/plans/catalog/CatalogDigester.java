@@ -1,7 +1,7 @@
 package dev.ferry.plans.catalog;
 
-import dev.ferry.plans.model.Signature;
 import dev.ferry.plans.internal.BuildOutput;
+import dev.ferry.plans.model.Signature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

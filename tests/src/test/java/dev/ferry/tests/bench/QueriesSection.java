@@ -167,7 +167,8 @@ final class QueriesSection {
                     System.out.println("| " + query.name() + " | the SQL itself fails | | |");
                     continue;
                 }
-                Callable<List<List<Object>>> plan = () -> Answer.rows(session, session.read(PlanReader.bytes(query.plan())));
+                Callable<List<List<Object>>> plan =
+                        () -> Answer.rows(session, session.read(PlanReader.bytes(query.plan())));
                 List<List<Object>> rows = plan.call();
                 if (query.agree() == null
                         ? answer.difference(rows).isPresent()

@@ -142,7 +142,9 @@ final class MessageType {
         return KNOWN.computeIfAbsent(fullName, absent -> {
             int start = LINES.indexOf("\n" + fullName + "\t") + 1;
             return new MessageType(
-                    start > 0 ? LINES.substring(start, LINES.indexOf('\n', start)) : WireDigester.line(descriptor.get()),
+                    start > 0
+                            ? LINES.substring(start, LINES.indexOf('\n', start))
+                            : WireDigester.line(descriptor.get()),
                     descriptor);
         });
     }

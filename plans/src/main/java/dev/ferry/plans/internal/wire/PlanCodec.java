@@ -61,7 +61,9 @@ public final class PlanCodec {
         PlanSize.checkBytes(bytes.length);
         byte[] json = JsonText.of(bytes);
         Message parsed = json == null ? null : JsonPlanParser.parse(json, keepsOldNames);
-        Checked file = parsed == null ? binary(bytes) : checked(MessageType.of(parsed.getDescriptorForType()), parsed.toByteArray());
+        Checked file = parsed == null
+                ? binary(bytes)
+                : checked(MessageType.of(parsed.getDescriptorForType()), parsed.toByteArray());
         MessageReader top = file.top();
         if (!top.has(isExpressions(top) ? "referred_expr" : "relations")) {
             throw FerryException.invalid(

@@ -79,9 +79,7 @@ final class WireMessage {
 
     /** A list if the field repeats. */
     Object get(Field field) {
-        return (set & field.bit) != 0
-                ? values[position(field)]
-                : field.repeated ? List.of() : field.defaultValue();
+        return (set & field.bit) != 0 ? values[position(field)] : field.repeated ? List.of() : field.defaultValue();
     }
 
     /** Keeps something else in place of the value of a field that is set. */
