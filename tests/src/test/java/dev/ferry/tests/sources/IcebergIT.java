@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.SessionBuilder;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.flight.Limits;
 import dev.ferry.consumer.flight.Listener;
 import dev.ferry.consumer.flight.PlanServer;
@@ -174,6 +175,34 @@ class IcebergIT {
     @Test
     void aFolderThatTwoTablesHaveUsedIsNotGuessedAt() {
         fails(python.on("duckdb"), "SELECT * FROM recreated", ErrorKind.MISSING_INPUT, "00000-", "00001-", "--table");
+    }
+
+    @Test
+    void aTableInS3IsReadWhetherItWasWrittenOrCopiedThere() throws Exception {
+        S3Server server = S3Server.get();
+        String bucket = server.newBucket();
+        String metadata = Python.run(
+                "iceberg_tables.py",
+                python.path(),
+                "s3",
+                bucket + "/t",
+                server.endpoint(),
+                S3Server.KEY,
+                S3Server.SECRET);
+        LakeFolder spark = writers.get("spark");
+        server.put(bucket + "/copy", spark.table("deleted"));
+        String sums = "SELECT count(*), sum(id) FROM t";
+        Frame named = Frame.iceberg(metadata, Schema.of(new Field("id", Type.I64), new Field("p", Type.STRING)));
+        for (String engine : Runs.engines()) {
+            SessionBuilder builder = Session.builder().engine(engine);
+            assertThat(rows(builder.table("t", Locations.path(bucket + "/copy")), sums))
+                    .isEqualTo(rows(Session.builder().table("t", spark.expected("deleted@now")), sums));
+            try (Session session =
+                    builder.allowRead(Locations.path(bucket + "/t")).open()) {
+                assertThat(session.values(named.filter(col("p").eq("c/d")).select("id")))
+                        .containsExactlyInAnyOrder(1L, 5L, 7L, 9L);
+            }
+        }
     }
 
     @Test
