@@ -20,8 +20,6 @@ final class CalciteSection {
 
     private CalciteSection() {}
 
-    
-
     /** Prints the figures, and tells whether every answer agreed. The scale is that of the full data. */
     static boolean run(List<Integer> queries, Path tenth, Path full, double scale, int repeats) throws Exception {
         boolean fromParquet = speed(queries, tenth, repeats);
