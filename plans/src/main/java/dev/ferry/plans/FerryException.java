@@ -99,6 +99,16 @@ public final class FerryException extends RuntimeException {
         return this;
     }
 
+    /** The same failure in other words, or this if they are its own. */
+    public FerryException withReason(String other) {
+        if (other.equals(reason())) {
+            return this;
+        }
+        FerryException worded = new FerryException(kind(), other, this);
+        worded.nodes.addAll(nodes);
+        return worded;
+    }
+
     public List<Object> nodes() {
         return Collections.unmodifiableList(nodes);
     }

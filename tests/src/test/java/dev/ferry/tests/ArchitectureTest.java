@@ -113,6 +113,7 @@ class ArchitectureTest {
                         "consumer.duckdb",
                         "consumer.calcite",
                         "consumer.jdbc",
+                        "consumer.s3",
                         "consumer.arrow",
                         "consumer.flight");
     }
@@ -156,6 +157,7 @@ class ArchitectureTest {
         "org.apache.calcite.., dev.ferry.consumer.calcite.. dev.ferry.isthmus..",
         "org.apache.arrow.flight.., dev.ferry.consumer.flight..",
         "org.apache.iceberg.., dev.ferry.consumer.iceberg..",
+        "software.amazon.., dev.ferry.consumer.s3..",
         "picocli.., dev.ferry.cli..",
         "io.substrait.., dev.ferry.plans.. dev.ferry.isthmus.rel"
     })

@@ -3,6 +3,7 @@ package dev.ferry.cli.options;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Type;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Option;
 public class SourceOptions {
     @Option(
             names = "--data",
+            converter = PathOrUrl.class,
             paramLabel = "DIR",
             description =
                     "Table NAME is DIR/NAME.{parquet,csv,tsv,jsonl,arrow} or the folder DIR/NAME. For a plan file, the default is its folder.")
@@ -28,7 +30,7 @@ public class SourceOptions {
     @Option(
             names = "--table",
             paramLabel = "NAME=PATH",
-            description = "A table in a file, a folder or a glob. Repeatable.")
+            description = "A table in a file, a folder or a glob, here or at an s3:// URL. Repeatable.")
     public List<String> tables = new ArrayList<>();
 
     @Option(
@@ -117,7 +119,7 @@ public class SourceOptions {
         for (String table : tables) {
             int equals = table.indexOf('=');
             if (equals < 1 || equals == table.length() - 1) {
-                throw FerryException.usage("--table takes NAME=PATH, not " + table);
+                throw FerryException.usage("--table takes NAME=PATH, not " + Locations.withoutSecrets(table));
             }
             builder.table(table.substring(0, equals), expandHome(table.substring(equals + 1)));
         }
@@ -146,6 +148,8 @@ public class SourceOptions {
 
     /** Most shells leave a tilde alone after an equals sign. */
     public static Path expandHome(String path) {
-        return path.startsWith("~/") ? Path.of(System.getProperty("user.home"), path.substring(2)) : Path.of(path);
+        return path.startsWith("~/")
+                ? Path.of(System.getProperty("user.home"), path.substring(2))
+                : Locations.path(path);
     }
 }

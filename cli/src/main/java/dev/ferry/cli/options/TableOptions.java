@@ -14,7 +14,11 @@ public final class TableOptions extends SourceOptions {
     /** No argument can be this. An empty value would not do, since picocli adds none to a list. */
     private static final String ONLY_DATABASE = "\0 no folder";
 
-    @Option(names = "--allow-read", paramLabel = "DIR", description = "Let plans read the files under DIR. Repeatable.")
+    @Option(
+            names = "--allow-read",
+            converter = PathOrUrl.class,
+            paramLabel = "DIR",
+            description = "Let plans read the files under DIR, or under an s3:// URL. Repeatable.")
     List<Path> readable = new ArrayList<>();
 
     @Option(
@@ -36,7 +40,7 @@ public final class TableOptions extends SourceOptions {
         readable.forEach(builder::allowRead);
         for (String folder : writable) {
             if (!folder.equals(ONLY_DATABASE)) {
-                builder.allowWrite(Path.of(folder));
+                builder.allowWrite(folder);
             } else if (database != null) {
                 builder.allowDatabaseWrites();
             } else {

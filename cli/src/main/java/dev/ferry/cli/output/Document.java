@@ -1,9 +1,11 @@
 package dev.ferry.cli.output;
 
 import dev.ferry.cli.console.Console;
+import dev.ferry.cli.options.PathOrUrl;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.spi.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,7 @@ import picocli.CommandLine.Option;
 public final class Document {
     @Option(
             names = "--output",
+            converter = PathOrUrl.class,
             paramLabel = "FILE",
             description = "Write to FILE, whole or not at all. Default: standard output.")
     @Nullable
@@ -45,7 +48,7 @@ public final class Document {
 
     /** A command that does not run its plan must still keep off the plan's tables. */
     public void protectInputs(byte[] plan, Session session) {
-        if (file != null && Files.isRegularFile(file)) {
+        if (file != null && (Locations.isRemote(file) || Files.isRegularFile(file))) {
             session.protectInputs(plan);
         }
     }

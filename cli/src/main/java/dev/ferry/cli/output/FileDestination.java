@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.Format;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.model.Plan;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,7 +18,7 @@ import java.util.List;
 record FileDestination(Path path, Format format) implements Destination {
     @Override
     public boolean mayReplaceFiles() {
-        return Files.exists(path);
+        return Locations.isRemote(path) || Files.exists(path);
     }
 
     @Override
@@ -44,6 +45,9 @@ record FileDestination(Path path, Format format) implements Destination {
 
     /** A pipe, or the like of /dev/null, is written to and never replaced. */
     static boolean isDevice(Path path) {
-        return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+        return !Locations.isRemote(path)
+                && Files.exists(path)
+                && !Files.isRegularFile(path)
+                && !Files.isDirectory(path);
     }
 }

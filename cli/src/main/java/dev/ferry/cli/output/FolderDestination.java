@@ -6,6 +6,7 @@ import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.OutputFile;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
@@ -29,13 +30,16 @@ final class FolderDestination implements Destination {
         this.folder = folder;
         this.format = format;
         plans.forEach(plan -> claim(folder.resolve(plan.stem() + "." + format.fileEnding()), plan));
-        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+        if (!Locations.isRemote(folder) && Files.exists(folder) && !Files.isDirectory(folder)) {
             throw FerryException.usage(folder + " is not a folder");
         }
     }
 
     @Override
     public boolean mayReplaceFiles() {
+        if (Locations.isRemote(folder)) {
+            return true;
+        }
         try (Stream<Path> files = Files.list(folder)) {
             return files.findAny().isPresent();
         } catch (IOException noFolderYet) {
@@ -46,12 +50,13 @@ final class FolderDestination implements Destination {
     @Override
     public void check(PlanFile file, Plan plan, Session session) {
         try {
-            if (!Files.isDirectory(folder)) {
+            if (!Locations.isRemote(folder) && !Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
         } catch (IOException e) {
             throw IoErrors.writing(folder, e);
         }
+        OutputFile.checkIsAlone(List.copyOf(paths(file, plan).values()));
         for (Path path : paths(file, plan).values()) {
             claim(path, file);
             session.checkOutput(path);

@@ -2,6 +2,7 @@ package dev.ferry.cli.output;
 
 import dev.ferry.cli.console.Console;
 import dev.ferry.cli.console.PlanFile;
+import dev.ferry.cli.options.PathOrUrl;
 import dev.ferry.consumer.api.Format;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Partitioning;
@@ -23,12 +24,17 @@ public final class OutputOptions {
     @Nullable
     String format;
 
-    @Option(names = "--output", paramLabel = "FILE", description = "Write the result to FILE, whole or not at all.")
+    @Option(
+            names = "--output",
+            converter = PathOrUrl.class,
+            paramLabel = "FILE",
+            description = "Write the result to FILE or an s3:// URL, whole or not at all.")
     @Nullable
     Path file;
 
     @Option(
             names = "--output-dir",
+            converter = PathOrUrl.class,
             paramLabel = "DIR",
             description = "Write each result to DIR/<plan's stem>.<format>.")
     @Nullable

@@ -1,5 +1,6 @@
 package dev.ferry.cli.run;
 
+import dev.ferry.cli.options.PathOrUrl;
 import dev.ferry.cli.options.TableOptions;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.plans.FerryException;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Option;
 final class InputOptions {
     @Option(
             names = "--input",
+            converter = PathOrUrl.class,
             paramLabel = "FILE",
             description = "The rows for an extended expression: a file, a folder or a glob.")
     @Nullable

@@ -4,6 +4,7 @@ import dev.ferry.cli.options.SourceOptions;
 import dev.ferry.consumer.api.SessionBuilder;
 import dev.ferry.consumer.api.TextOptions;
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.isthmus.sql.NamedFile;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
@@ -27,13 +28,10 @@ final class QueryFiles {
 
     static SessionBuilder addTo(SessionBuilder builder, List<NamedFile> files) {
         for (NamedFile file : files) {
-            if (file.path().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
-                throw FerryException.unsupported("reading " + file.path() + " is not supported; name a local file");
-            }
             try {
                 Path path = SourceOptions.expandHome(file.path());
                 // A bare name that is not in the working folder may be in the data folder.
-                if (Files.exists(path) || !file.table().matches("[^/*?]*\\.\\w+")) {
+                if (!file.table().matches("[^/*?]*\\.\\w+") || Files.exists(path)) {
                     builder.table(file.table(), path);
                 }
             } catch (InvalidPathException e) {
@@ -56,7 +54,7 @@ final class QueryFiles {
             }
             Path path = Access.real(SourceOptions.expandHome(sink.uri()));
             boolean permitted = writable.stream()
-                    .anyMatch(folder -> !folder.contains("\0") && path.startsWith(Access.real(Path.of(folder))));
+                    .anyMatch(folder -> !folder.contains("\0") && path.startsWith(Access.real(Locations.path(folder))));
             return permitted
                     ? new Rel.Sink(path.toString(), sink.format(), sink.partitioning(), sink.schema(), sink.input())
                     : top;

@@ -85,7 +85,8 @@ public final class CountingProxy {
     /** An error as S3 words it. */
     public static byte[] error(int status, String code, String message) {
         String body = "<Error><Code>" + code + "</Code><Message>" + message + "</Message></Error>";
-        return ("HTTP/1.1 " + status + " Error\r\nConnection: close\r\nContent-Length: " + body.length() + HEAD_END + body)
+        return ("HTTP/1.1 " + status + " Error\r\nConnection: close\r\nContent-Length: " + body.length() + HEAD_END
+                        + body)
                 .getBytes(ISO_8859_1);
     }
 

@@ -64,7 +64,8 @@ final class S3FileSystemIT {
                 assertThat(files.stream().map(file -> top.relativize(file).toString()))
                         .containsExactlyInAnyOrderElementsOf(names);
                 for (Path file : files) {
-                    assertThat(Files.readString(file)).isEqualTo(top.relativize(file).toString());
+                    assertThat(Files.readString(file))
+                            .isEqualTo(top.relativize(file).toString());
                     FileVersion.of(file).checkUnchanged();
                 }
             }

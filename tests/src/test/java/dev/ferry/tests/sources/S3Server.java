@@ -84,7 +84,8 @@ public final class S3Server {
 
     private List<String> command() throws IOException {
         if (!checksSignatures()) {
-            return List.of(MOTO.toString(), "-H", "127.0.0.1", "-p", ports.get(0).toString());
+            return List.of(
+                    MOTO.toString(), "-H", "127.0.0.1", "-p", ports.get(0).toString());
         }
         Files.writeString(folder.resolve("keys.json"), """
                 {"identities": [{"name": "tests", "credentials": [{"accessKey": "%s", "secretKey": "%s"}],
@@ -142,12 +143,18 @@ public final class S3Server {
     /** The system properties that lead Ferry to the proxy, and to none of the user's own files. */
     public Map<String, String> properties() {
         return Map.of(
-                "aws.accessKeyId", KEY,
-                "aws.secretAccessKey", SECRET,
-                "aws.region", "us-east-1",
-                "aws.endpointUrlS3", proxy.endpoint(),
-                "aws.configFile", folder.resolve("none").toString(),
-                "aws.sharedCredentialsFile", folder.resolve("none").toString());
+                "aws.accessKeyId",
+                KEY,
+                "aws.secretAccessKey",
+                SECRET,
+                "aws.region",
+                "us-east-1",
+                "aws.endpointUrlS3",
+                proxy.endpoint(),
+                "aws.configFile",
+                folder.resolve("none").toString(),
+                "aws.sharedCredentialsFile",
+                folder.resolve("none").toString());
     }
 
     /** Its URL, with no slash at the end. */

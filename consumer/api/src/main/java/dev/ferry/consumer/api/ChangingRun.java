@@ -11,6 +11,7 @@ import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSettings;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Inputs;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.consumer.api.spi.Transaction;
 import dev.ferry.plans.FerryException;
@@ -102,6 +103,7 @@ final class ChangingRun {
                     throw e.in(sink);
                 }
             } else if (relation instanceof Rel.Change change) {
+                int before = folders.size();
                 Place place = finder.find(change.table()).orElse(null);
                 if (place instanceof Place.InFiles table && Files.isRegularFile(table.location())) {
                     folders.add(
@@ -109,15 +111,23 @@ final class ChangingRun {
                 } else if (place == null && !createsInDatabase()) {
                     access.writable().stream().limit(1).forEach(folders::add);
                 }
+                if (folders.size() > before && Locations.isRemote(folders.get(before))) {
+                    throw FerryException.unsupported(
+                                    "the plan changes table " + change.table() + " in " + folders.get(before)
+                                            + ", but an object store has no locks to keep other writers off; use COPY TO or --output")
+                            .in(change);
+                }
             }
         }
+        OutputFile.checkIsAlone(folders);
         boolean onlyOneFile = folders.size() == 1
                 && plan.relations().stream()
                         .anyMatch(relation -> relation instanceof Rel.Sink sink && sink.partitioning() == null);
         return onlyOneFile
                 ? List.of()
                 : folders.stream()
-                        .filter(folder -> access.canWrite(folder) && Files.isDirectory(folder))
+                        .filter(folder ->
+                                !Locations.isRemote(folder) && access.canWrite(folder) && Files.isDirectory(folder))
                         .toList();
     }
 
@@ -218,7 +228,9 @@ final class ChangingRun {
         Input.Stored table = existing == null ? null : new Input.Stored("table " + change.table(), existing.names());
         OpenTables tables = tables();
         Inputs inputs = new PlanInputs(List.of(change), tables, open.engine());
-        HeldRows output = collect(change.schema(), transaction.prepare(change, table, inputs));
+        Transaction begun = transaction;
+        HeldRows output = collect(
+                change.schema(), runner.query(change, inputs, tables, local -> begun.prepare(change, table, local)));
         tables.checkUnchanged();
         finder.refresh();
         return output;

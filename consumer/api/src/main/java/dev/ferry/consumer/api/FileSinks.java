@@ -3,6 +3,7 @@ package dev.ferry.consumer.api;
 import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.io.OutputFile;
 import dev.ferry.consumer.api.internal.tables.PlanFiles;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Partitioning;
 import dev.ferry.plans.model.Rel;
@@ -55,7 +56,10 @@ final class FileSinks implements AutoCloseable {
 
     Path target(Rel.Sink sink) {
         Path path = PlanFiles.target(sink.uri(), access);
-        if (sink.partitioning() == null && Files.exists(path) && !Files.isRegularFile(path)) {
+        if (sink.partitioning() == null
+                && !Locations.isRemote(path)
+                && Files.exists(path)
+                && !Files.isRegularFile(path)) {
             throw FerryException.notAllowed("the plan writes " + sink.uri() + ", but " + path + " is not a file");
         }
         return path;

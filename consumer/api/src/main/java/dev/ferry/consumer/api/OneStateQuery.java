@@ -53,7 +53,9 @@ final class OneStateQuery implements Query {
         try {
             return work.get();
         } catch (FerryException e) {
-            check();
+            if (!cancelled) {
+                check();
+            }
             throw e;
         }
     }
@@ -143,6 +145,7 @@ final class OneStateQuery implements Query {
 
     @Override
     public void release() {
+        current.query().release();
         release.run();
     }
 }

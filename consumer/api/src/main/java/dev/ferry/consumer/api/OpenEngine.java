@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.tables.LakeFolders;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.spi.Query;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
@@ -82,7 +83,8 @@ final class OpenEngine {
     void checkIsNoInput(Path output) {
         LakeFolders.refuseWriting(output);
         Path real = Access.real(output);
-        if (Files.exists(real) && (inputFiles.contains(real) || givenFiles.get().contains(real))) {
+        if ((Locations.isRemote(real) || Files.exists(real))
+                && (inputFiles.contains(real) || givenFiles.get().contains(real))) {
             throw FerryException.notAllowed(output + " is an input, and is never replaced; choose another output");
         }
     }

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.internal.remote.FetchingQuery;
 import dev.ferry.consumer.api.internal.tables.OpenSets;
 import dev.ferry.consumer.api.internal.tables.OpenTables;
 import dev.ferry.consumer.api.internal.tables.Place;
@@ -20,8 +21,10 @@ import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
 import dev.ferry.plans.model.Source;
+import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Schema;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,9 +89,8 @@ record PlanRunner(
         }
         OpenTables tables = tables(finder, deadline);
         Inputs inputs = new PlanInputs(tops(plan), tables, open.engine()).findAll();
-        List<Query> prepared = plan.roots().stream()
-                .map(root -> open.engine().prepare(root, inputs))
-                .toList();
+        List<Query> prepared =
+                plan.roots().stream().map(root -> query(root, inputs, tables)).toList();
         deadline.check();
         List<Query> queries = IntStream.range(0, prepared.size())
                 .<Query>mapToObj(i -> new OneStateQuery(
@@ -101,7 +103,33 @@ record PlanRunner(
 
     OneStateQuery.Prepared prepare(Root root, OpenTables tables) {
         Inputs inputs = new PlanInputs(List.of(root.input()), tables, open.engine()).findAll();
-        return new OneStateQuery.Prepared(open.engine().prepare(root, inputs), tables);
+        return new OneStateQuery.Prepared(query(root, inputs, tables), tables);
+    }
+
+    private Query query(Root root, Inputs inputs, OpenTables tables) {
+        return query(root.input(), inputs, tables, local -> open.engine().prepare(root, local));
+    }
+
+    /** The engine's query, which is made only when it starts if there are remote files to fetch first. */
+    Query query(Rel top, Inputs inputs, OpenTables tables, Function<Inputs, Query> prepare) {
+        List<Rel.Read> remote = new ArrayList<>();
+        for (Rel relation : Walk.relations(List.of(top))) {
+            if (relation instanceof Rel.Read read && inputs.of(read).input().isRemote()) {
+                remote.add(read);
+            }
+        }
+        String master = settings.cluster().master();
+        if (tables.remoteFile().isPresent()
+                && open.name().equals("spark")
+                && master != null
+                && !master.startsWith("local")) {
+            throw FerryException.unsupported(
+                    "Ferry fetches " + tables.remoteFile().get()
+                            + " to this machine, where a cluster cannot read it; leave out --master, or use another engine");
+        }
+        return remote.isEmpty()
+                ? prepare.apply(inputs)
+                : new FetchingQuery(top, remote, inputs, prepare, open.engine(), tables.deadline());
     }
 
     private static List<Rel> tops(Plan plan) {
@@ -116,7 +144,8 @@ record PlanRunner(
             if (changesTables(plan.relations())) {
                 throw FerryException.unsupported("the plan changes tables, and only queries are shown as SQL");
             }
-            Inputs found = new PlanInputs(tops(plan), tables(places, finder, Deadline.NONE), open.engine());
+            OpenTables tables = tables(places, finder, Deadline.NONE);
+            Inputs found = new PlanInputs(tops(plan), tables, open.engine());
             Inputs inputs = read -> {
                 Optional<List<String>> byName = read.source() instanceof Source.Table table
                         ? places.apply(table).map(SetTable::nameAt).orElse(Optional.of(table.names()))
@@ -126,7 +155,7 @@ record PlanRunner(
                         .orElseGet(() -> found.of(read));
             };
             return plan.roots().stream()
-                    .map(root -> open.engine().prepare(root, inputs).sql())
+                    .map(root -> query(root, inputs, tables).sql())
                     .toList();
         });
     }

@@ -8,6 +8,7 @@ import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Attachment;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.consumer.api.spi.EngineSettings;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.consumer.api.table.Databases;
 import dev.ferry.consumer.api.table.Table;
@@ -90,6 +91,16 @@ public final class SessionBuilder {
     public SessionBuilder data(Path folder) {
         data = folder(folder, ErrorKind.MISSING_INPUT);
         return this;
+    }
+
+    /** The same for a path or a URL, such as {@code s3://bucket/tables}. */
+    public SessionBuilder data(String folder) {
+        return data(Locations.path(folder));
+    }
+
+    /** A table at a path or a URL, such as {@code s3://bucket/sales/*.parquet}. */
+    public SessionBuilder table(String name, String location) {
+        return table(name, Locations.path(location));
     }
 
     /** A table in a file, a folder or the files that match a glob. */
@@ -246,14 +257,24 @@ public final class SessionBuilder {
 
     /** Lets plans read the files under a folder. */
     public SessionBuilder allowRead(Path folder) {
-        readable.add(folder(folder, ErrorKind.USAGE));
+        readable.add(permitted(folder));
         return this;
+    }
+
+    /** The same for a path, or for the URLs that start with these whole names. */
+    public SessionBuilder allowRead(String prefix) {
+        return allowRead(Locations.path(prefix));
     }
 
     /** Lets plans read and change the tables under a folder. New tables go to the first, unless there is a database. */
     public SessionBuilder allowWrite(Path folder) {
-        writable.add(folder(folder, ErrorKind.USAGE));
+        writable.add(permitted(folder));
         return this;
+    }
+
+    /** The same for a path. Under a URL, plans may read and write files, but change no table. */
+    public SessionBuilder allowWrite(String prefix) {
+        return allowWrite(Locations.path(prefix));
     }
 
     /** Lets plans change the tables of the database or the connection. */
@@ -334,6 +355,11 @@ public final class SessionBuilder {
             throw FerryException.usage("table " + name + " is given twice; use a folder or a glob for several files");
         }
         return this;
+    }
+
+    /** A prefix in a store need not have any object yet, and may be all of one's key. */
+    private static Path permitted(Path folder) {
+        return Locations.isRemote(folder) ? Access.real(folder) : folder(folder, ErrorKind.USAGE);
     }
 
     private static Path folder(Path folder, ErrorKind kind) {

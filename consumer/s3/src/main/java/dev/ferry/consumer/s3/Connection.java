@@ -123,7 +123,8 @@ record Connection(S3Client client, boolean hasKeys, Map<String, String> properti
         return AwsRetryStrategy.standardRetryStrategy().toBuilder()
                 .maxAttempts(SdkSystemSetting.AWS_MAX_ATTEMPTS
                         .getIntegerValue()
-                        .or(() -> Optional.ofNullable(profile.get("max_attempts")).map(Integer::valueOf))
+                        .or(() ->
+                                Optional.ofNullable(profile.get("max_attempts")).map(Integer::valueOf))
                         .orElse(ATTEMPTS))
                 .backoffStrategy(waits)
                 .throttlingBackoffStrategy(waits)

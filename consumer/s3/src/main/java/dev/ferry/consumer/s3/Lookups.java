@@ -23,7 +23,10 @@ final class Lookups {
         return Requests.reading(path, client -> {
             Entry object = object(client, path);
             try {
-                return object.size() == 0 && firstKey(client, path, path.prefix()).isPresent() ? Entry.FOLDER : object;
+                return object.size() == 0
+                                && firstKey(client, path, path.prefix()).isPresent()
+                        ? Entry.FOLDER
+                        : object;
             } catch (S3Exception e) {
                 if (e.statusCode() == HTTP_FORBIDDEN && object.isRegularFile()) {
                     return object;
@@ -40,14 +43,16 @@ final class Lookups {
             return Entry.object(head.contentLength(), head.lastModified(), head.eTag());
         } catch (S3Exception e) {
             // Who may list only some prefixes is denied a missing key too. A listing tells, or fails with a reason.
-            if (e.statusCode() == HTTP_NOT_FOUND
-                    || (e.statusCode() == HTTP_FORBIDDEN && firstKey(client, path, path.prefix()).isPresent())
-                    || (e.statusCode() == HTTP_FORBIDDEN
-                            && !firstKey(client, path, path.key()).equals(Optional.of(path.key())))) {
+            if (e.statusCode() == HTTP_NOT_FOUND || (e.statusCode() == HTTP_FORBIDDEN && isNoObject(client, path))) {
                 return Entry.MISSING;
             }
             throw e;
         }
+    }
+
+    private static boolean isNoObject(S3Client client, S3Path path) {
+        return firstKey(client, path, path.prefix()).isPresent()
+                || !firstKey(client, path, path.key()).equals(Optional.of(path.key()));
     }
 
     private static Optional<String> firstKey(S3Client client, S3Path path, String prefix) {
@@ -66,7 +71,10 @@ final class Lookups {
     }
 
     private static ListObjectsV2Request.Builder request(S3Path path, String prefix) {
-        return ListObjectsV2Request.builder().bucket(path.bucket()).prefix(prefix).encodingType(EncodingType.URL);
+        return ListObjectsV2Request.builder()
+                .bucket(path.bucket())
+                .prefix(prefix)
+                .encodingType(EncodingType.URL);
     }
 
     /** A page may be empty and yet not be the last. */

@@ -35,10 +35,12 @@ final class Requests {
         try {
             return request.apply(connection.client());
         } catch (AwsServiceException e) {
-            String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
+            String code =
+                    e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
             String answer = e.statusCode() + (code != null && code.matches("[A-Za-z]+") ? " " + code : "");
             if (e.statusCode() == HTTP_FORBIDDEN || e.statusCode() == HTTP_UNAUTHORIZED) {
-                throw FerryException.notAllowed(what + "the store denies access (" + answer + "); " + advice(connection));
+                throw FerryException.notAllowed(
+                        what + "the store denies access (" + answer + "); " + advice(connection));
             }
             if (e.statusCode() == HTTP_NOT_FOUND && "NoSuchBucket".equals(code)) {
                 throw new FerryException(ifMissing, what + "there is no such bucket");

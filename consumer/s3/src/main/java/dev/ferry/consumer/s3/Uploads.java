@@ -1,5 +1,6 @@
 package dev.ferry.consumer.s3;
 
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +40,7 @@ final class Uploads {
         Runnable abort = () -> abort(target, id);
         boolean complete = false;
         try (InputStream bytes = Files.newInputStream(file)) {
+            Scratch.runAtExit(abort);
             int partBytes = Math.toIntExact(Math.max(PART_BYTES, size / MAX_PARTS + 1));
             List<CompletedPart> parts = new ArrayList<>();
             for (byte[] part = bytes.readNBytes(partBytes); part.length > 0; part = bytes.readNBytes(partBytes)) {
@@ -55,6 +57,7 @@ final class Uploads {
             if (!complete) {
                 abort.run();
             }
+            Scratch.forget(abort);
         }
     }
 

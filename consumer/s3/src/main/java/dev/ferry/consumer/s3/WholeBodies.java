@@ -17,7 +17,8 @@ final class WholeBodies implements ExecutionInterceptor {
     }
 
     @Override
-    public Optional<InputStream> modifyHttpResponseContent(Context.ModifyHttpResponse call, ExecutionAttributes unused) {
+    public Optional<InputStream> modifyHttpResponseContent(
+            Context.ModifyHttpResponse call, ExecutionAttributes unused) {
         Optional<String> length = call.httpResponse().firstMatchingHeader("Content-Length");
         if (length.isEmpty() || call.httpRequest().method() == SdkHttpMethod.HEAD) {
             return call.responseBody();

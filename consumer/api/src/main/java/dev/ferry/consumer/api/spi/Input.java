@@ -19,6 +19,21 @@ public sealed interface Input {
     /** What messages call it, such as {@code table ratings}. */
     String label();
 
+    /** Whether it has Parquet files in a {@link RemoteStore}. An engine is given local copies of those. */
+    default boolean isRemote() {
+        if (this instanceof Parts whole) {
+            return whole.parts().stream().anyMatch(Input::isRemote);
+        }
+        if (this instanceof Parquet parquet) {
+            for (Parquet.File file : parquet.files()) {
+                if (Locations.isRemote(file.version().location())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** The rows of each part in turn. There are at least two. */
     record Parts(String label, List<Input> parts) implements Input {}
 

@@ -1,20 +1,17 @@
 package dev.ferry.consumer.api.spi;
 
+import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
-import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Turns the text of a path or a URL into a {@link Path}. */
 public final class Locations {
-    private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):(/.*)");
-
     private static final class Stores {
         static final List<RemoteStore> ALL =
                 ServiceLoader.load(RemoteStore.class, RemoteStore.class.getClassLoader()).stream()
@@ -49,9 +46,11 @@ public final class Locations {
     }
 
     /** The scheme of a URL, in lower case. */
-    public static Optional<String> scheme(String text) {
-        Matcher url = text.contains(":/") ? URL.matcher(text) : null;
-        return url != null && url.matches() ? Optional.of(url.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
+    private static Optional<String> scheme(String text) {
+        int end = text.indexOf(":/");
+        return end > 0 && text.substring(0, end).matches("[A-Za-z][A-Za-z0-9+.-]+")
+                ? Optional.of(text.substring(0, end).toLowerCase(Locale.ROOT))
+                : Optional.empty();
     }
 
     /** Whether the text names something on another machine. */
@@ -62,12 +61,24 @@ public final class Locations {
     }
 
     public static boolean isRemote(Path path) {
-        return !path.getFileSystem().equals(FileSystems.getDefault());
+        return path instanceof RemotePath;
     }
 
     /** The URL as a message may show it. */
     public static String withoutSecrets(String url) {
         return Source.withoutSecrets(url);
+    }
+
+    /** As {@link Files#isDirectory}, which is false for a local folder that the user may not look at, too. */
+    public static boolean isVisibleFolder(Path path) {
+        try {
+            return Files.isDirectory(path);
+        } catch (FerryException e) {
+            if (e.kind() == ErrorKind.NOT_ALLOWED) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     private static String afterHost(String fileUrl) {

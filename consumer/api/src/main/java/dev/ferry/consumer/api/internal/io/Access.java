@@ -1,5 +1,6 @@
 package dev.ferry.consumer.api.internal.io;
 
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The folders that a plan may read and write. Paths are compared with their symbolic links resolved. */
+/** The folders that a plan may read and write. Paths are compared with their symbolic links resolved, and by whole names. */
 public record Access(@Nullable Path data, List<Path> readable, List<Path> writable) {
     public Access {
         readable = List.copyOf(readable);
@@ -17,7 +18,7 @@ public record Access(@Nullable Path data, List<Path> readable, List<Path> writab
 
     /** The folders in which a table is looked up by its name. */
     public List<Path> tableFolders() {
-        return Stream.concat(Stream.ofNullable(data), writable.stream())
+        return Stream.concat(Stream.ofNullable(data), writable.stream().filter(folder -> !Locations.isRemote(folder)))
                 .distinct()
                 .toList();
     }
@@ -25,9 +26,11 @@ public record Access(@Nullable Path data, List<Path> readable, List<Path> writab
     /** The real path, which need not exist: what is outside is refused alike whether it exists or not. */
     public Path checkRead(Path path) {
         Path real = real(path);
-        if (!isUnder(real, tableFolders()) && !isUnder(real, readable)) {
+        if (!isUnder(real, tableFolders()) && !isUnder(real, readable) && !isUnder(real, writable)) {
             throw FerryException.notAllowed("the plan reads " + path
-                    + ", which leads outside the data folder; permit its folder with --allow-read DIR");
+                    + (Locations.isRemote(path)
+                            ? ", but a plan opens no network address unless --allow-read gives a prefix of it"
+                            : ", which leads outside the data folder; permit its folder with --allow-read DIR"));
         }
         return real;
     }

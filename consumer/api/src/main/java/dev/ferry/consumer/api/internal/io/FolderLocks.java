@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.internal.io;
 
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Locations;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -54,7 +55,7 @@ public final class FolderLocks implements AutoCloseable {
 
     /** For readers: returns once no change of several files is half done in the folder, and tells whether one was. */
     public static boolean settle(Path folder, Deadline deadline) {
-        if (!Journal.isIn(folder)) {
+        if (Locations.isRemote(folder) || !Journal.isIn(folder)) {
             return false;
         }
         of(List.of(Access.real(folder)), deadline).close();

@@ -2,6 +2,8 @@ package dev.ferry.consumer.api.internal.io;
 
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.Locations;
+import dev.ferry.consumer.api.spi.RemotePath;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -41,8 +43,15 @@ public final class OutputFile implements AutoCloseable {
     public OutputFile(Path target, @Nullable Completion folder) {
         this.target = Access.real(target);
         this.folder = folder;
+        if (target instanceof RemotePath object) {
+            if (Locations.isVisibleFolder(object)) {
+                throw isFolder(target);
+            }
+            scratch = Scratch.temporary();
+            return;
+        }
         if (folder == null && Files.isDirectory(this.target)) {
-            throw FerryException.usage("cannot write " + target + ": it is a folder");
+            throw isFolder(target);
         }
         if (Files.exists(this.target) && !Files.isWritable(this.target)) {
             throw FerryException.notAllowed("cannot write " + target + ": it is read-only");
@@ -54,7 +63,11 @@ public final class OutputFile implements AutoCloseable {
         }
     }
 
-    /** A path on the target's file system, at which there is no file yet. */
+    private static FerryException isFolder(Path target) {
+        return FerryException.usage("cannot write " + target + ": it is a folder");
+    }
+
+    /** A local path, on the target's file system unless that is remote, at which there is no file yet. */
     public Path staged() {
         return scratch.folder().resolve("output");
     }
@@ -65,12 +78,7 @@ public final class OutputFile implements AutoCloseable {
                 .replaceAll(
                         "(file:)?" + Pattern.quote(scratch.folder().toString()) + "[\\w/.-]*",
                         Matcher.quoteReplacement(target.toString()));
-        if (reason.equals(error.reason())) {
-            return error;
-        }
-        FerryException named = new FerryException(error.kind(), reason, error);
-        error.nodes().forEach(named::in);
-        return named;
+        return error.withReason(reason);
     }
 
     public void commit() {
@@ -82,6 +90,17 @@ public final class OutputFile implements AutoCloseable {
         Map<Path, Optional<Path>> changes = new LinkedHashMap<>();
         files.forEach(file -> changes.put(file.target, Optional.of(file.staged())));
         dropped.forEach(file -> changes.put(file, Optional.empty()));
+        for (OutputFile file : files) {
+            if (file.target instanceof RemotePath object) {
+                checkIsAlone(List.copyOf(changes.keySet()));
+                try {
+                    object.upload(file.staged());
+                } catch (IOException e) {
+                    throw IoErrors.writing(object, e);
+                }
+                return;
+            }
+        }
         if (changes.size() < 2 && files.stream().allMatch(file -> file.folder == null)) {
             files.forEach(OutputFile::settle);
             Scratch.beforeCleanUp(() -> changes.forEach(OutputFile::change));
@@ -92,6 +111,14 @@ public final class OutputFile implements AutoCloseable {
         try (locks) {
             files.forEach(OutputFile::settle);
             Scratch.beforeCleanUp(() -> changeAll(changes));
+        }
+    }
+
+    /** Refuses several targets if one is remote. */
+    public static void checkIsAlone(List<Path> targets) {
+        if (targets.size() > 1 && targets.stream().anyMatch(Locations::isRemote)) {
+            throw FerryException.unsupported("the plan makes " + targets.size() + " changes, and an object store"
+                    + " cannot take them all or none; write each object with a plan of its own");
         }
     }
 

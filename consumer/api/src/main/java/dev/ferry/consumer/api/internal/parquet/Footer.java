@@ -4,21 +4,25 @@ import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.internal.io.Remembered;
 import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Input.Parquet.Encoding;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Footer(FileVersion version, long rows, List<Footer.Column> columns, List<SchemaElement> elements) {
     private static final Remembered<FileVersion, Footer> KNOWN = new Remembered<>();
+    private static final Remembered<FileVersion, byte[]> FETCHED = new Remembered<>();
     private static final int TAIL_BYTES = 8;
 
     /**
@@ -54,27 +59,31 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
         return KNOWN.get(version, version, () -> {
             FileMetaData file = metadata(version);
             try {
-                List<Column> columns = new StoredTypes(file, SchemaElement::getName)
-                        .columns().stream()
-                                .map(column -> new Column(
-                                        column.name,
-                                        column.type,
-                                        column.encoding,
-                                        range(file, column),
-                                        column.firstLeaf,
-                                        column.leaves))
-                                .toList();
-                return new Footer(version, file.getNum_rows(), columns, file.getSchema());
+                return new Footer(version, file.getNum_rows(), columns(file), file.getSchema());
             } catch (RuntimeException e) {
                 throw damaged(version, e);
             }
         });
     }
 
-    static FileMetaData metadata(FileVersion version) {
-        try (FileChannel file = FileChannel.open(version.path())) {
+    public static List<Column> columns(FileMetaData file) {
+        return new StoredTypes(file, SchemaElement::getName)
+                .columns().stream()
+                        .map(column -> new Column(
+                                column.name,
+                                column.type,
+                                column.encoding,
+                                range(file, column),
+                                column.firstLeaf,
+                                column.leaves))
+                        .toList();
+    }
+
+    /** A new object each time, which the caller may change. */
+    public static FileMetaData metadata(FileVersion version) {
+        try (SeekableByteChannel file = Files.newByteChannel(version.path())) {
             ByteBuffer tail = ByteBuffer.allocate(TAIL_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            file.read(tail, Math.max(0, file.size() - TAIL_BYTES));
+            file.position(Math.max(0, file.size() - TAIL_BYTES)).read(tail);
             String magic = new String(tail.array(), Integer.BYTES, Integer.BYTES, StandardCharsets.ISO_8859_1);
             if (magic.equals("PARE")) {
                 throw FerryException.unsupported(version.location() + " is encrypted, and Ferry takes no keys");
@@ -83,7 +92,11 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
             if (!magic.equals("PAR1") || start < 0) {
                 throw damaged(version, null);
             }
-            return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(file.position(start))));
+            InputStream bytes = Channels.newInputStream(file.position(start));
+            return Util.readFileMetaData(
+                    Locations.isRemote(version.location())
+                            ? new ByteArrayInputStream(FETCHED.get(version, version, () -> rest(version, bytes)))
+                            : new BufferedInputStream(bytes));
         } catch (FileSystemException e) {
             throw IoErrors.reading(version.path(), e);
         } catch (IOException e) {
@@ -91,7 +104,15 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
         }
     }
 
-    private static FerryException damaged(FileVersion version, @Nullable Exception cause) {
+    private static byte[] rest(FileVersion version, InputStream bytes) {
+        try {
+            return bytes.readAllBytes();
+        } catch (IOException e) {
+            throw IoErrors.reading(version.path(), e);
+        }
+    }
+
+    public static FerryException damaged(FileVersion version, @Nullable Exception cause) {
         return new FerryException(
                 ErrorKind.QUERY_FAILED,
                 version.location() + " is not a Parquet file, or is damaged or cut short",

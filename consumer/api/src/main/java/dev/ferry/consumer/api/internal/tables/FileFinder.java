@@ -6,6 +6,7 @@ import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Locations;
+import dev.ferry.consumer.api.spi.RemotePath;
 import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -78,7 +79,10 @@ final class FileFinder {
     /** The longest start of a glob that exists, and so is no pattern. */
     static Path base(Path glob) {
         Path base = glob.toAbsolutePath();
-        while (!Files.exists(base) && base.getParent() != null) {
+        // In a store, that could leave what the user may look at.
+        while ((!Locations.isRemote(base) || WILDCARD.matcher(base.toString()).find())
+                && !Files.exists(base)
+                && base.getParent() != null) {
             base = base.getParent();
         }
         return base;
@@ -112,7 +116,8 @@ final class FileFinder {
     }
 
     private static List<Path> walk(Path folder, int depth, Predicate<Path> wanted) {
-        try (Stream<Path> files = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+        Path top = depth > 1 && folder instanceof RemotePath remote ? remote.listed() : folder;
+        try (Stream<Path> files = Files.walk(top, depth, FileVisitOption.FOLLOW_LINKS)) {
             return files.filter(file -> !Files.isDirectory(file) && !isHidden(folder.relativize(file)))
                     .filter(wanted)
                     .sorted()

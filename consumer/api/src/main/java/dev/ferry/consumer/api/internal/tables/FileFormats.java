@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import java.io.IOException;
@@ -90,6 +91,10 @@ final class FileFormats {
 
     /** The first bytes, a character for each. */
     static String magic(Path file) {
+        if (Locations.isRemote(file) && extension(file).equals("parquet")) {
+            // Its footer tells as much, and this would be a request of its own.
+            return "PAR1";
+        }
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw FerryException.missingInput(
                     file + " is a pipe or a device, and a table may be read more than once; save it as a file");

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.Parallel;
 import dev.ferry.consumer.api.internal.parquet.Footer;
 import dev.ferry.consumer.api.internal.schema.Evidence;
 import dev.ferry.consumer.api.internal.schema.Meaning;
@@ -19,6 +20,7 @@ import dev.ferry.consumer.api.spi.ArrowTable;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.table.Request;
 import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.FerryException;
@@ -29,12 +31,14 @@ import dev.ferry.plans.types.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +51,7 @@ final class FileTable implements Table {
     private final String label;
     private final List<DataFile> files;
     private final Map<Path, FileVersion> versions = new HashMap<>();
+    private final boolean remote;
     private final TextSettings settings;
     private final int threads;
     private final Deadline deadline;
@@ -61,7 +66,7 @@ final class FileTable implements Table {
         this.settings = settings;
         this.threads = threads;
         this.deadline = deadline;
-
+        this.remote = files.stream().anyMatch(file -> Locations.isRemote(file.path()));
         for (DataFile file : files) {
             try {
                 versions.put(file.path(), FileVersion.of(file.path()));
@@ -73,7 +78,23 @@ final class FileTable implements Table {
 
     @Override
     public void checkUnchanged() {
-        versions.values().forEach(FileVersion::checkUnchanged);
+        each(files, () -> {}, file -> {
+            Objects.requireNonNull(versions.get(file.path())).checkUnchanged();
+            return file;
+        });
+    }
+
+    /** Requests for remote files overlap. */
+    private <T> List<T> each(List<DataFile> some, Runnable check, Function<DataFile, T> work) {
+        if (remote) {
+            return Parallel.map(some, work, check);
+        }
+        List<T> results = new ArrayList<>();
+        for (DataFile file : some) {
+            check.run();
+            results.add(work.apply(file));
+        }
+        return results;
     }
 
     @Override
@@ -105,8 +126,7 @@ final class FileTable implements Table {
 
     private synchronized Inferred inferred() {
         if (inferred == null) {
-            List<OpenFile> opened =
-                    withContent().stream().map(file -> open(file, null)).toList();
+            List<OpenFile> opened = each(withContent(), deadline::check, file -> open(file, null));
             checkNoNotes(opened);
             TextTable texts = texts(opened, Schema.EMPTY);
             Members own = new Members();
@@ -171,20 +191,21 @@ final class FileTable implements Table {
 
     @Override
     public Input scan(Request request) {
+        Map<DataFile, FerryException> unreadable = Collections.synchronizedMap(new LinkedHashMap<>());
         List<OpenFile> opened = new ArrayList<>();
-        Map<DataFile, FerryException> unreadable = new LinkedHashMap<>();
-        for (DataFile file : withContent()) {
-            deadline.check();
-            try {
-                opened.add(open(file, request.declared()));
-            } catch (FerryException e) {
-                if (file.folders().isEmpty()) {
-                    throw e;
-                }
-                // It does no harm if the name of its folder shows that the query needs none of its rows.
-                unreadable.put(file, e);
-            }
-        }
+        each(withContent(), deadline::check, file -> {
+                    try {
+                        return List.of(open(file, request.declared()));
+                    } catch (FerryException e) {
+                        if (file.folders().isEmpty()) {
+                            throw e;
+                        }
+                        // It does no harm if the name of its folder shows that the query needs none of its rows.
+                        unreadable.put(file, e);
+                        return List.<OpenFile>of();
+                    }
+                })
+                .forEach(opened::addAll);
         checkNoNotes(opened);
         return new FileScans(request, texts(opened, request.declared())).of(opened, unreadable);
     }
@@ -224,7 +245,9 @@ final class FileTable implements Table {
 
     /** Writers leave a file without even a header for a part that has no rows. */
     private List<DataFile> withContent() {
-        List<DataFile> kept = files.stream().filter(file -> !isEmptyText(file)).toList();
+        List<DataFile> kept = new ArrayList<>();
+        each(files, deadline::check, file -> isEmptyText(file) ? List.<DataFile>of() : List.of(file))
+                .forEach(kept::addAll);
         return kept.isEmpty() ? files : kept;
     }
 

@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.Access;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,8 +88,8 @@ public final class LakeFolders {
                 continue;
             }
             if (format.isPresent()) {
-                throw FerryException.unsupported("cannot write " + target + ": " + folder + " is "
-                        + format.get().called + " table, and Ferry only reads those");
+                throw FerryException.unsupported("cannot write " + target + ": " + folder + " is " + format.get().called
+                        + " table, and Ferry only reads those");
             }
         }
     }
@@ -112,6 +113,12 @@ public final class LakeFolders {
             for (Path folder = start;
                     folder != null && folder.startsWith(top) && seen.add(folder);
                     folder = folder.getParent()) {
+                // Keys that may list only the table's own folder are denied what is above it.
+                Path above = folder;
+                if (!folder.startsWith(base)
+                        && Stream.of(Format.values()).noneMatch(kind -> Locations.isVisibleFolder(kind.log(above)))) {
+                    continue;
+                }
                 Optional<Format> format = formatOf(folder);
                 if (format.isPresent()) {
                     throw format.get().refusal(folder);

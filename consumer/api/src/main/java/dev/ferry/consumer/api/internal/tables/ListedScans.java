@@ -1,11 +1,13 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
+import dev.ferry.consumer.api.internal.io.Parallel;
 import dev.ferry.consumer.api.internal.parquet.Footer;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.Request;
@@ -15,6 +17,7 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,9 +71,13 @@ final class ListedScans {
 
     Input of(List<ListedFile> files) {
         Map<Footer.Layout, List<Opened>> alike = new LinkedHashMap<>();
+        Iterator<Footer> footers = files.stream().anyMatch(file -> Locations.isRemote(file.path()))
+                ? Parallel.map(files, ListedScans::footer, request.deadline()::check)
+                        .iterator()
+                : files.stream().map(ListedScans::footer).iterator();
         for (ListedFile file : files) {
             request.deadline().check();
-            Footer footer = footer(file);
+            Footer footer = footers.next();
             alike.computeIfAbsent(footer.layout(), unused -> new ArrayList<>()).add(new Opened(file, footer));
         }
         List<Input> parts = new ArrayList<>();

@@ -4,6 +4,7 @@ import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.text.TextSettings;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.Input;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.consumer.api.table.Location;
 import dev.ferry.consumer.api.table.Table;
@@ -20,6 +21,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of one run. Each is opened once, so that all of its reads see the same state. */
 public final class OpenTables {
@@ -32,6 +34,7 @@ public final class OpenTables {
     private final Deadline deadline;
     private final Map<Source, Place> found = new HashMap<>();
     private final Map<Source, Table> opened = new ConcurrentHashMap<>();
+    private volatile @Nullable Path remoteFile;
 
     /** Looked for when the first file is opened, and no sooner. */
     private static final class Sources {
@@ -59,7 +62,7 @@ public final class OpenTables {
         this.deadline = deadline;
     }
 
-    Deadline deadline() {
+    public Deadline deadline() {
         return deadline;
     }
 
@@ -134,8 +137,20 @@ public final class OpenTables {
                         .flatMap(item -> PlanFiles.find(item, access).stream())
                         .toList()
                 : place(source) instanceof Place.InFiles inFiles ? inFiles.files() : List.of();
-        files.forEach(file -> filesRead.add(file.path()));
+        files.forEach(file -> noteRead(file.path()));
         return files;
+    }
+
+    private void noteRead(Path file) {
+        filesRead.add(file);
+        if (Locations.isRemote(file)) {
+            remoteFile = file;
+        }
+    }
+
+    /** One of the files that are not on this machine, if a table has any. */
+    public Optional<Path> remoteFile() {
+        return Optional.ofNullable(remoteFile);
     }
 
     private Table open(Source source) {
@@ -167,7 +182,7 @@ public final class OpenTables {
                 path,
                 file -> {
                     Path real = Access.real(file);
-                    filesRead.add(real.startsWith(own) ? real : access.checkRead(file));
+                    noteRead(real.startsWith(own) ? real : access.checkRead(file));
                     return real;
                 },
                 deadline);

@@ -2,9 +2,14 @@ package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.io.FolderLocks;
+import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.Deadline;
+import dev.ferry.consumer.api.spi.Locations;
+import dev.ferry.consumer.api.spi.RemotePath;
+import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -12,18 +17,19 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a plan names itself. */
 public final class PlanFiles {
-    private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):(/.*)");
-
     private PlanFiles() {}
 
     static List<DataFile> find(Source.FileItem item, Access access) {
-        Path path = path(item.uri(), access.data());
+        Path path = path(Locations.isRemote(item.uri()) ? decoded(item.uri()) : item.uri(), access.data());
+        if (path instanceof RemotePath remote) {
+            // No request is made before this.
+            access.checkRead(remote);
+            path = remote.lookedUp();
+        }
         access.checkRead(item.kind() == Source.PathKind.GLOB ? FileFinder.base(path) : path);
         FolderLocks.settle(FileFinder.base(path), Deadline.NONE);
         boolean folder = Files.isDirectory(path);
@@ -43,7 +49,7 @@ public final class PlanFiles {
         }
         for (Path file : found.stream().map(DataFile::path).toList()) {
             // Spark gives every file a length that covers it.
-            if (item.length() > 0 && item.length() < file.toFile().length()) {
+            if (item.length() > 0 && item.length() < size(file)) {
                 throw FerryException.unsupported("Ferry reads whole files, and the plan asks for the first "
                         + item.length() + " bytes of " + file);
             }
@@ -65,6 +71,14 @@ public final class PlanFiles {
         return new Place.InFiles(path, FileFinder.find(path, access::checkRead, Deadline.NONE));
     }
 
+    private static long size(Path file) {
+        try {
+            return Files.size(file);
+        } catch (IOException e) {
+            throw IoErrors.reading(file, e);
+        }
+    }
+
     public static boolean isPath(String table) {
         return table.matches("(?is).+\\.(parquet|arrows?|feather|csv|tsv|json|jsonl|ndjson)(\\.(gz|zstd?))?");
     }
@@ -80,7 +94,8 @@ public final class PlanFiles {
     /** The real path of a file or a folder that the plan may write. A relative one starts in the first writable folder. */
     public static Path target(String uri, Access access) {
         if (access.writable().isEmpty()) {
-            throw FerryException.notAllowed("the plan writes " + uri + "; permit that with --allow-write DIR");
+            throw FerryException.notAllowed(
+                    "the plan writes " + Locations.withoutSecrets(uri) + "; permit that with --allow-write DIR");
         }
         Path path = path(uri, access.writable().get(0));
         if (!access.canWrite(path)) {
@@ -90,23 +105,29 @@ public final class PlanFiles {
         return Access.real(path);
     }
 
+    /** A percent sign is an escape in a {@code file:} URL, and itself in any other text. */
     private static Path path(String uri, @Nullable Path base) {
-        Matcher url = SCHEME.matcher(uri);
+        if (Locations.isRemote(uri)) {
+            try {
+                return Locations.path(uri);
+            } catch (FerryException e) {
+                throw new FerryException(
+                        ErrorKind.NOT_ALLOWED, "a plan opens no network address but a store's: " + e.reason(), e);
+            }
+        }
         try {
-            Path path = Path.of(url.matches() ? localPart(uri, url.group(1), url.group(2)) : uri);
+            Path path = Locations.path(uri.regionMatches(true, 0, "file:/", 0, "file:/".length()) ? decoded(uri) : uri);
             return base == null ? path.toAbsolutePath() : base.resolve(path);
-        } catch (IllegalArgumentException e) {
-            String reason = e instanceof InvalidPathException invalid ? invalid.getReason() : "a bad % escape";
-            throw FerryException.invalid(uri + " is not a path: " + reason);
+        } catch (InvalidPathException e) {
+            throw FerryException.invalid(uri + " is not a path: " + e.getReason());
         }
     }
 
-    private static String localPart(String uri, String scheme, String rest) {
-        String path = rest.replaceFirst("^//(localhost)?/", "/");
-        if (!scheme.equalsIgnoreCase("file") || path.startsWith("//")) {
-            throw FerryException.notAllowed(
-                    "the plan names " + uri + ", but a plan opens no network address; name a local file");
+    private static String decoded(String url) {
+        try {
+            return URLDecoder.decode(url.replace("+", "%2B"), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw FerryException.invalid(Locations.withoutSecrets(url) + " is not a path: a bad % escape");
         }
-        return URLDecoder.decode(path.replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

@@ -8,6 +8,8 @@ import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Locations;
+import dev.ferry.consumer.api.spi.RemotePath;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Names;
@@ -54,7 +56,8 @@ public final class TableFinder {
     }
 
     private static Place.InFiles at(Path location, UnaryOperator<Path> real, Deadline deadline) {
-        return new Place.InFiles(location, FileFinder.find(location, real, deadline));
+        Path now = location instanceof RemotePath remote ? remote.lookedUp() : location;
+        return new Place.InFiles(now, FileFinder.find(now, real, deadline));
     }
 
     /** Forgets the database's tables, after a change to them. */
@@ -233,7 +236,7 @@ public final class TableFinder {
             return table.files().isEmpty() ? Optional.empty() : Optional.of(table);
         }
         if (names.stream().anyMatch(name -> name.contains("/") || name.equals(".."))) {
-            throw FerryException.notAllowed("the table name " + String.join(".", names)
+            throw FerryException.notAllowed("the table name " + Locations.withoutSecrets(String.join(".", names))
                     + " is a path, and a plan reads only the tables that it is given; use --table NAME=PATH");
         }
         return Optional.empty();

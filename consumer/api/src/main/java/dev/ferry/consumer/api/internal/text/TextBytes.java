@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.internal.text;
 
 import dev.ferry.consumer.api.internal.io.IoErrors;
 import dev.ferry.consumer.api.spi.FileVersion;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.FerryException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -16,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -85,7 +87,9 @@ public record TextBytes(FileVersion version, String compression, String encoding
 
     private InputStream uncompressed() throws IOException {
         // A channel would make a native buffer for each thread, and DuckDB's threads are new to Java at every call.
-        InputStream bytes = new FileInputStream(version.location());
+        InputStream bytes = Locations.isRemote(version.location())
+                ? Files.newInputStream(version.path())
+                : new FileInputStream(version.location());
         try {
             return switch (compression) {
                 case "gzip" ->

@@ -1,0 +1,96 @@
+package dev.ferry.tests.sources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ferry.cli.InProcess;
+import dev.ferry.plans.ErrorKind;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A bucket and a folder for each class of tests, and the command line. */
+abstract class S3Fixture {
+    static S3Server server;
+    static CountingProxy proxy;
+    static String bucket;
+
+    @TempDir
+    static Path folder;
+
+    record Ran(int exit, String out, String err) {
+        /** The rows, without their header. */
+        List<String> rows() {
+            assertThat(exit).as(err).isZero();
+            return out.lines().skip(1).toList();
+        }
+
+        void fails(ErrorKind kind, String... words) {
+            assertThat(exit).as(out + err).isNotZero();
+            assertThat(err).contains(kind.label()).doesNotContain(S3Server.SECRET, S3Server.KEY);
+            assertThat(words).allSatisfy(word -> assertThat(err).contains(word));
+        }
+    }
+
+    @BeforeAll
+    static void startServer() throws Exception {
+        server = S3Server.get();
+        proxy = server.proxy();
+        bucket = server.newBucket();
+    }
+
+    @AfterEach
+    void restoreSettings() throws Exception {
+        proxy.reset();
+        System.clearProperty("aws.maxAttempts");
+        System.clearProperty("aws.profile");
+        S3Server.get();
+    }
+
+    static Ran ferry(String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        InProcess.Ended ended = InProcess.ferry(out, arguments);
+        return new Ran(ended.exit(), out.toString(UTF_8), ended.err());
+    }
+
+    /** With {@code S3} for the bucket's URL. */
+    static Ran sql(String query, String... options) {
+        return command(
+                "sql",
+                query,
+                Stream.concat(Stream.of("--format", "csv"), Stream.of(options)).toArray(String[]::new));
+    }
+
+    static Ran command(String name, Object subject, String... options) {
+        return ferry(Stream.concat(Stream.of(name, subject.toString()), Stream.of(options))
+                .map(word -> word.replace("S3/", bucket + "/"))
+                .toArray(String[]::new));
+    }
+
+    /** Has plain DuckDB write the rows, and puts that file or folder in the bucket. */
+    static Path write(String name, String query, String options) throws Exception {
+        Path local = folder.resolve(name.replace('/', '-'));
+        duckdb("COPY (" + query + ") TO '" + local + "' (" + options + ")");
+        server.put(bucket + "/" + name, local);
+        return local;
+    }
+
+    private static void duckdb(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    static void put(String key, String text) {
+        server.put(bucket + "/" + key, text.getBytes(UTF_8));
+    }
+}
