@@ -39,6 +39,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- How many JVMs run a module's test classes side by side. -->
+    <forkCount>2</forkCount>
     <calcite.version>1.41.0</calcite.version>
     <substrait.version>0.89.1</substrait.version>
     <parquet.version>1.18.2</parquet.version>

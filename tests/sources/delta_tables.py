@@ -44,9 +44,7 @@ def changed() -> None:
     DeltaTable(path).update(updates={"p": "7"}, predicate="id < 5")
     keep("changed")
     DeltaTable(path).create_checkpoint()
-    more = pa.table(
-        {"id": [100], "p": [0], "s": [{"x": 1, "y": "new"}], "added": ["new"]}
-    )
+    more = pa.table({"id": [100], "p": [0], "s": [{"x": 1, "y": "new"}], "added": ["new"]})
     write_deltalake(path, more, mode="append", schema_mode="merge")
     keep("changed")
     DeltaTable(path).optimize.compact()
@@ -68,9 +66,7 @@ def types() -> None:
         "l": pa.array([2**63 - 1, None, -(2**63)]),
         "f": pa.array([0.1, None, NAN], pa.float32()),
         "d": pa.array([1e-7, None, -INFINITY]),
-        "n": pa.array(
-            [Decimal("0.00000001"), None, Decimal("12.5")], pa.decimal128(20, 8)
-        ),
+        "n": pa.array([Decimal("0.00000001"), None, Decimal("12.5")], pa.decimal128(20, 8)),
         "day": pa.array([date(1, 1, 1), None, date(9999, 12, 31)]),
         "at": pa.array(
             [
@@ -80,14 +76,10 @@ def types() -> None:
             ],
             INSTANT,
         ),
-        "wall": pa.array(["2021-03-14 02:30:00", None, "1969-12-31 23:59:59.5"]).cast(
-            pa.timestamp("us")
-        ),
+        "wall": pa.array(["2021-03-14 02:30:00", None, "1969-12-31 23:59:59.5"]).cast(pa.timestamp("us")),
         "bin": pa.array([b"\x00\x01\xff", None, b"ab"]),
     }
-    write_deltalake(
-        FOLDER / "partitions", pa.table(columns), partition_by=list(columns)[1:]
-    )
+    write_deltalake(FOLDER / "partitions", pa.table(columns), partition_by=list(columns)[1:])
     keep("partitions", pa.table(columns))
     columns["list"] = pa.array([[1, None], None, []])
     columns["map"] = pa.array(
@@ -163,12 +155,8 @@ def added(files: Path) -> None:
 
 def others() -> None:
     for number in (1, 2):
-        write_deltalake(
-            FOLDER / "vacuumed", pa.table({"id": [number]}), mode="overwrite"
-        )
-    DeltaTable(FOLDER / "vacuumed").vacuum(
-        retention_hours=0, dry_run=False, enforce_retention_duration=False
-    )
+        write_deltalake(FOLDER / "vacuumed", pa.table({"id": [number]}), mode="overwrite")
+    DeltaTable(FOLDER / "vacuumed").vacuum(retention_hours=0, dry_run=False, enforce_retention_duration=False)
     DeltaTable.create(FOLDER / "empty", pa.schema([("id", pa.int64())]))
     keep("empty")
     write_deltalake(FOLDER / "void", pa.table({"id": [1], "nothing": pa.nulls(1)}))

@@ -30,9 +30,7 @@ CATALOG.create_namespace("db")
 
 
 def create(name: str, schema: pa.Schema, *partitioned_by: str) -> Table:
-    table = CATALOG.create_table(
-        f"db.{name}", schema, location=(FOLDER / name).as_uri()
-    )
+    table = CATALOG.create_table(f"db.{name}", schema, location=(FOLDER / name).as_uri())
     with table.update_spec() as spec:
         for column in partitioned_by:
             spec.add_identity(column)
@@ -41,15 +39,9 @@ def create(name: str, schema: pa.Schema, *partitioned_by: str) -> Table:
 
 def keep(table: Table, rows: pa.Table | None = None, *, now: bool = False) -> None:
     """Saves the rows that were written, or else those that pyiceberg reads."""
-    target = (
-        FOLDER
-        / "expected"
-        / f"{table.name()[-1]}@{'now' if now else table.current_snapshot().snapshot_id}"
-    )
+    target = FOLDER / "expected" / f"{table.name()[-1]}@{'now' if now else table.current_snapshot().snapshot_id}"
     target.mkdir(parents=True)
-    pq.write_table(
-        table.scan().to_arrow() if rows is None else rows, target / "rows.parquet"
-    )
+    pq.write_table(table.scan().to_arrow() if rows is None else rows, target / "rows.parquet")
 
 
 def changed() -> None:
@@ -93,9 +85,7 @@ def types() -> None:
     ]
     columns = {
         "id": pa.array(range(6), pa.int32()),
-        "s": pa.array(
-            ["a/b=c %20+d", "\uff5e", "\U0001f600", "x" * 20 + "y", None, "x" * 20]
-        ),
+        "s": pa.array(["a/b=c %20+d", "\uff5e", "\U0001f600", "x" * 20 + "y", None, "x" * 20]),
         "b": pa.array([True, False, None, True, False, None]),
         "i": pa.array([2**31 - 1, -(2**31) + 9, 0, -1, None, 7], pa.int32()),
         "l": pa.array([2**63 - 1, -(2**63), 0, None, 5, 10]),
@@ -120,16 +110,10 @@ def types() -> None:
             [*(m.replace(tzinfo=UTC) for m in moments), None, None, None],
             pa.timestamp("us", "UTC"),
         ),
-        "clock": pa.array(
-            [time(0), time(23, 59, 59, 999999), time(12), None, None, time(1)]
-        ),
+        "clock": pa.array([time(0), time(23, 59, 59, 999999), time(12), None, None, time(1)]),
         "bin": pa.array([b"\x00\x01\xff", b"\x80", b"ab", None, None, b"a"]),
-        "fixed": pa.array(
-            [b"\xff\x00", b"ab", None, None, None, b"\x00\x00"], pa.binary(2)
-        ),
-        "u": pa.array(
-            [UUID(int=n).bytes for n in (1, 2**127, 2**128 - 1, 2**63, 5, 6)], pa.uuid()
-        ),
+        "fixed": pa.array([b"\xff\x00", b"ab", None, None, None, b"\x00\x00"], pa.binary(2)),
+        "u": pa.array([UUID(int=n).bytes for n in (1, 2**127, 2**128 - 1, 2**63, 5, 6)], pa.uuid()),
         "list": pa.array([[1, None], [], None, [2], None, None]),
     }
     rows = pa.table(columns)
@@ -139,9 +123,7 @@ def types() -> None:
             commit.append(part)
     keep(table, rows, now=True)
 
-    table = create(
-        "identities", rows.schema, "s", "b", "l", "n", "day", "wall", "at", "clock"
-    )
+    table = create("identities", rows.schema, "s", "b", "l", "n", "day", "wall", "at", "clock")
     table.append(rows)
     keep(table, rows, now=True)
 
@@ -209,6 +191,4 @@ def tests() -> None:
         write()
 
 
-{"tests": tests, "thousand": thousand, "added": added, "s3": s3}[sys.argv[2]](
-    *sys.argv[3:]
-)
+{"tests": tests, "thousand": thousand, "added": added, "s3": s3}[sys.argv[2]](*sys.argv[3:])
