@@ -173,6 +173,10 @@ public final class Conversion {
             return null;
         }
         if (type.kind().isNumeric() && text.matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
+            // Not by way of a decimal, which has no negative zero.
+            if (type.kind().isFloat()) {
+                return type.is(Kind.FP32) ? (Object) Float.valueOf(text) : (Object) Double.valueOf(text);
+            }
             return explicit(Literals.number(new BigDecimal(text)), type, true) instanceof Expr.Literal exact
                     ? exact.value()
                     : null;
