@@ -19,13 +19,13 @@ final class AggregateWriter {
         if (new HashSet<>(keys).size() < keys.size()) {
             return write(withDistinctKeys(aggregate), dialect, relations);
         }
-        MessageBuilder body = MessageBuilder.of("input", relations.write(aggregate.input()));
+        MessageWriter body = MessageWriter.of("input", relations.write(aggregate.input()));
         ExprWriter values = relations.values(body);
 
         // The old encoding puts the keys out in order of first appearance, and substrait-java does so with both.
         Map<Integer, Integer> positions = new HashMap<>();
-        List<MessageBuilder> written = new ArrayList<>();
-        List<MessageBuilder> groupings = new ArrayList<>();
+        List<MessageWriter> written = new ArrayList<>();
+        List<MessageWriter> groupings = new ArrayList<>();
         for (List<Integer> set : aggregate.groupingSets()) {
             List<Integer> references = new ArrayList<>();
             for (int key : new LinkedHashSet<>(set)) {
@@ -34,8 +34,8 @@ final class AggregateWriter {
                     return written.size() - 1;
                 }));
             }
-            MessageBuilder grouping =
-                    dialect.has(57) ? MessageBuilder.of("expression_references", references) : new MessageBuilder();
+            MessageWriter grouping =
+                    dialect.has(57) ? MessageWriter.of("expression_references", references) : new MessageWriter();
             if (!dialect.has(TargetForms.PAST_VALIDATOR) || dialect.doubles()) {
                 grouping.set(
                         "grouping_expressions",

@@ -25,24 +25,24 @@ final class CallWriter {
         this.values = values;
     }
 
-    MessageBuilder scalar(Expr.Call call) {
+    MessageWriter scalar(Expr.Call call) {
         Expr equivalent =
                 implementation(call).isPresent() ? call : writing.equivalents().scalar(call);
         return equivalent instanceof Expr.Call other && other.signature().equals(call.signature())
-                ? MessageBuilder.of("scalar_function", function(other))
+                ? MessageWriter.of("scalar_function", function(other))
                 : values.write(equivalent);
     }
 
-    MessageBuilder measure(Measure measure) {
-        MessageBuilder written =
-                MessageBuilder.of("measure", aggregate(measure.call(), measure.distinct(), measure.order()));
+    MessageWriter measure(Measure measure) {
+        MessageWriter written =
+                MessageWriter.of("measure", aggregate(measure.call(), measure.distinct(), measure.order()));
         Expr filter = measure.filter();
         return filter == null ? written : written.set("filter", values.write(filter));
     }
 
-    MessageBuilder window(Expr.Window window) {
+    MessageWriter window(Expr.Window window) {
         WindowFrame frame = frameOf(window);
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 "window_function",
                 aggregate(window.call(), window.distinct(), window.order())
                         .set("partitions", values.write(window.partition()))
@@ -69,7 +69,7 @@ final class CallWriter {
         return writing.dialect().consumer().flatMap(consumer -> consumer.implementation(call));
     }
 
-    private MessageBuilder aggregate(Expr.Call call, boolean distinct, List<SortKey> order) {
+    private MessageWriter aggregate(Expr.Call call, boolean distinct, List<SortKey> order) {
         return function(
                         implementation(call).isPresent()
                                 ? call
@@ -79,7 +79,7 @@ final class CallWriter {
                 .set("sorts", values.sorts(order));
     }
 
-    private MessageBuilder function(Expr.Call call) {
+    private MessageWriter function(Expr.Call call) {
         List<Signature.Parameter> parameters = call.signature()
                 .parametersFor(call.enums().size() + call.arguments().size())
                 .orElseThrow(() -> Catalog.mismatch(List.of(call.signature()), call.enums(), call.arguments()));
@@ -88,25 +88,23 @@ final class CallWriter {
         }
         Iterator<String> enums = call.enums().iterator();
         Iterator<Expr> arguments = call.arguments().iterator();
-        List<MessageBuilder> written = new ArrayList<>();
+        List<MessageWriter> written = new ArrayList<>();
         Optional<Implementation> entry = implementation(call);
         Optional<String> ownName = entry.map(Implementation::ownName);
         entry.map(Implementation::firstArgument)
-                .ifPresent(text -> written.add(MessageBuilder.of("value", values.write(Expr.Literal.of(text)))));
+                .ifPresent(text -> written.add(MessageWriter.of("value", values.write(Expr.Literal.of(text)))));
         for (Signature.Parameter parameter : parameters.stream()
                 .filter(parameter -> ownName.isEmpty() || !parameter.isEnum())
                 .toList()) {
             written.add(
                     parameter.isEnum()
-                            ? MessageBuilder.of("enum", enums.next())
-                            : MessageBuilder.of("value", values.write(arguments.next())));
+                            ? MessageWriter.of("enum", enums.next())
+                            : MessageWriter.of("value", values.write(arguments.next())));
         }
-        List<MessageBuilder> options =
-                entry.map(known -> known.options(call)).orElse(call.options()).entrySet().stream()
-                        .map(option ->
-                                MessageBuilder.of("name", option.getKey()).set("preference", option.getValue()))
-                        .toList();
-        return MessageBuilder.of("function_reference", writing.declarations().anchor(call, ownName))
+        List<MessageWriter> options = entry.map(known -> known.options(call)).orElse(call.options()).entrySet().stream()
+                .map(option -> MessageWriter.of("name", option.getKey()).set("preference", option.getValue()))
+                .toList();
+        return MessageWriter.of("function_reference", writing.declarations().anchor(call, ownName))
                 .set("arguments", written)
                 .set("options", options)
                 .set(
@@ -118,20 +116,20 @@ final class CallWriter {
                                                 : call.type()));
     }
 
-    private MessageBuilder bound(WindowFrame.Bound bound) {
+    private MessageWriter bound(WindowFrame.Bound bound) {
         String side = bound.side().name().toLowerCase(Locale.ROOT);
         Expr offset = bound.offset();
         if (offset == null) {
-            return MessageBuilder.of(side, new MessageBuilder());
+            return MessageWriter.of(side, new MessageWriter());
         }
         Long distance = count(offset);
         if (distance == null) {
             writing.dialect().needStrictly(102, "a window bound that is not a constant whole number");
-            return MessageBuilder.of(side, MessageBuilder.of("offset_expr", values.write(offset)));
+            return MessageWriter.of(side, MessageWriter.of("offset_expr", values.write(offset)));
         }
         return distance == 0
-                ? MessageBuilder.of("current_row", new MessageBuilder())
-                : MessageBuilder.of(side, MessageBuilder.of("offset", distance));
+                ? MessageWriter.of("current_row", new MessageWriter())
+                : MessageWriter.of(side, MessageWriter.of("offset", distance));
     }
 
     /** The value of a literal that is a whole number from 0 up, or else null. */

@@ -109,7 +109,7 @@ public final class Converter {
             } else if (value instanceof Long number
                     && message.getDescriptorForType().getName().equals("FetchRel")
                     && hasBothSpellings(message)) {
-                MessageBuilder.setLast(copy.clearField(field), field, number);
+                MessageWriter.setLast(copy.clearField(field), field, number);
             }
         });
         return copy.buildPartial();

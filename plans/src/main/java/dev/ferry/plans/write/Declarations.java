@@ -73,21 +73,21 @@ final class Declarations {
         return functions.computeIfAbsent(new FunctionId(urn, name), id -> functions.size() + 1);
     }
 
-    void addTo(MessageBuilder plan) {
+    void addTo(MessageWriter plan) {
         boolean urns = dialect.has(75);
         boolean uris = !dialect.has(85) || dialect.doubles();
-        List<MessageBuilder> urnList = new ArrayList<>();
-        List<MessageBuilder> uriList = new ArrayList<>();
+        List<MessageWriter> urnList = new ArrayList<>();
+        List<MessageWriter> uriList = new ArrayList<>();
         extensions.forEach((urn, anchor) -> {
-            urnList.add(MessageBuilder.of("extension_urn_anchor", anchor).set("urn", urn));
-            uriList.add(MessageBuilder.of("extension_uri_anchor", anchor).set("uri", uri(urn)));
+            urnList.add(MessageWriter.of("extension_urn_anchor", anchor).set("urn", urn));
+            uriList.add(MessageWriter.of("extension_uri_anchor", anchor).set("uri", uri(urn)));
         });
-        List<MessageBuilder> declared = new ArrayList<>();
+        List<MessageWriter> declared = new ArrayList<>();
         functions.forEach((id, anchor) -> {
             int extension = Objects.requireNonNull(extensions.get(id.urn()));
-            declared.add(MessageBuilder.of(
+            declared.add(MessageWriter.of(
                     "extension_function",
-                    MessageBuilder.of("function_anchor", anchor)
+                    MessageWriter.of("function_anchor", anchor)
                             .set("name", id.name())
                             .set("extension_urn_reference", urns ? extension : 0)
                             .set("extension_uri_reference", uris ? extension : 0)));

@@ -19,14 +19,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the expressions of one relation. */
-final class ExprWriter implements Expr.Visitor<MessageBuilder> {
+final class ExprWriter implements Expr.Visitor<MessageWriter> {
     private final Writing writing;
-    private final Function<Rel, MessageBuilder> relations;
+    private final Function<Rel, MessageWriter> relations;
     private final Scope scope;
     private final CallWriter calls;
     private final Deque<Expr.Lambda> lambdas = new ArrayDeque<>();
 
-    ExprWriter(Writing writing, Function<Rel, MessageBuilder> relations, Scope scope) {
+    ExprWriter(Writing writing, Function<Rel, MessageWriter> relations, Scope scope) {
         this.writing = writing;
         this.relations = relations;
         this.scope = scope;
@@ -34,34 +34,33 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
     }
 
     /** A field reference that still lacks its root. */
-    static MessageBuilder field(int index) {
-        return MessageBuilder.of(
-                "direct_reference", MessageBuilder.of("struct_field", MessageBuilder.of("field", index)));
+    static MessageWriter field(int index) {
+        return MessageWriter.of("direct_reference", MessageWriter.of("struct_field", MessageWriter.of("field", index)));
     }
 
-    MessageBuilder write(Expr expr) {
+    MessageWriter write(Expr expr) {
         return expr.accept(this);
     }
 
-    List<MessageBuilder> write(List<Expr> exprs) {
+    List<MessageWriter> write(List<Expr> exprs) {
         return exprs.stream().map(this::write).toList();
     }
 
     /** The value with exactly the nullability of the place that it stands in, which strict readers check. */
-    MessageBuilder writeAs(Expr expr, Type type) {
+    MessageWriter writeAs(Expr expr, Type type) {
         if (expr instanceof Expr.Literal literal && Values.fits(literal.value(), type)) {
             return literal(new Expr.Literal(literal.value(), type));
         }
         return write(type.nullable() && !expr.type().nullable() ? new Expr.Cast(expr, type, false) : expr);
     }
 
-    MessageBuilder measure(Measure measure) {
+    MessageWriter measure(Measure measure) {
         return calls.measure(measure);
     }
 
-    List<MessageBuilder> sorts(List<SortKey> keys) {
+    List<MessageWriter> sorts(List<SortKey> keys) {
         return keys.stream()
-                .map(key -> MessageBuilder.of("expr", write(key.expr()))
+                .map(key -> MessageWriter.of("expr", write(key.expr()))
                         .set(
                                 "direction",
                                 "SORT_DIRECTION_" + (key.descending() ? "DESC" : "ASC") + "_NULLS_"
@@ -70,12 +69,12 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
     }
 
     @Override
-    public MessageBuilder literal(Expr.Literal literal) {
+    public MessageWriter literal(Expr.Literal literal) {
         if (LiteralWriter.needsCast(literal.value(), literal.type())) {
             Expr varying = new Expr.Literal(literal.value(), LiteralWriter.withVarchar(literal.type()));
             return cast(new Expr.Cast(varying, literal.type(), false));
         }
-        MessageBuilder written = MessageBuilder.of("literal", writing.literals().literal(literal));
+        MessageWriter written = MessageWriter.of("literal", writing.literals().literal(literal));
         // substrait-java 0.89.1 takes the type of a precision_time literal to be a timestamp.
         boolean mistyped = writing.dialect().portable()
                 && literal.value() != null
@@ -86,32 +85,32 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
     }
 
     @Override
-    public MessageBuilder column(Expr.Column column) {
+    public MessageWriter column(Expr.Column column) {
         return select(column, null);
     }
 
     @Override
-    public MessageBuilder outerColumn(Expr.OuterColumn column) {
-        return MessageBuilder.of("selection", writing.outerRows().reference(column));
+    public MessageWriter outerColumn(Expr.OuterColumn column) {
+        return MessageWriter.of("selection", writing.outerRows().reference(column));
     }
 
     @Override
-    public MessageBuilder structField(Expr.StructField field) {
+    public MessageWriter structField(Expr.StructField field) {
         return select(field, null);
     }
 
     @Override
-    public MessageBuilder listElement(Expr.ListElement element) {
+    public MessageWriter listElement(Expr.ListElement element) {
         return select(element, null);
     }
 
     @Override
-    public MessageBuilder mapValue(Expr.MapValue value) {
+    public MessageWriter mapValue(Expr.MapValue value) {
         return select(value, null);
     }
 
     /** One reference for a path into a value. {@code inner} holds the segments that follow the expression. */
-    private MessageBuilder select(Expr expr, @Nullable MessageBuilder inner) {
+    private MessageWriter select(Expr expr, @Nullable MessageWriter inner) {
         if (expr instanceof Expr.StructField field) {
             return select(field.struct(), segment("struct_field", "field", field.index(), inner));
         }
@@ -123,50 +122,49 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
                     value.map(),
                     segment("map_key", "map_key", writing.literals().literal(value.key()), inner));
         }
-        MessageBuilder reference = expr instanceof Expr.Column column
-                ? MessageBuilder.of("root_reference", new MessageBuilder())
+        MessageWriter reference = expr instanceof Expr.Column column
+                ? MessageWriter.of("root_reference", new MessageWriter())
                         .set("direct_reference", segment("struct_field", "field", column.index(), inner))
-                : MessageBuilder.of("expression", write(expr)).set("direct_reference", Objects.requireNonNull(inner));
-        return MessageBuilder.of("selection", reference);
+                : MessageWriter.of("expression", write(expr)).set("direct_reference", Objects.requireNonNull(inner));
+        return MessageWriter.of("selection", reference);
     }
 
-    private static MessageBuilder segment(String kind, String field, Object value, @Nullable MessageBuilder inner) {
-        MessageBuilder step = MessageBuilder.of(field, value);
-        return MessageBuilder.of(kind, inner == null ? step : step.set("child", inner));
+    private static MessageWriter segment(String kind, String field, Object value, @Nullable MessageWriter inner) {
+        MessageWriter step = MessageWriter.of(field, value);
+        return MessageWriter.of(kind, inner == null ? step : step.set("child", inner));
     }
 
     @Override
-    public MessageBuilder call(Expr.Call call) {
+    public MessageWriter call(Expr.Call call) {
         return calls.scalar(call);
     }
 
     @Override
-    public MessageBuilder window(Expr.Window window) {
+    public MessageWriter window(Expr.Window window) {
         return calls.window(window);
     }
 
     @Override
-    public MessageBuilder ifThen(Expr.IfThen ifThen) {
-        List<MessageBuilder> clauses = ifThen.clauses().stream()
-                .map(clause ->
-                        MessageBuilder.of("if", write(clause.condition())).set("then", write(clause.result())))
+    public MessageWriter ifThen(Expr.IfThen ifThen) {
+        List<MessageWriter> clauses = ifThen.clauses().stream()
+                .map(clause -> MessageWriter.of("if", write(clause.condition())).set("then", write(clause.result())))
                 .toList();
-        return MessageBuilder.of("if_then", MessageBuilder.of("ifs", clauses).set("else", write(ifThen.otherwise())));
+        return MessageWriter.of("if_then", MessageWriter.of("ifs", clauses).set("else", write(ifThen.otherwise())));
     }
 
     @Override
-    public MessageBuilder inList(Expr.InList inList) {
+    public MessageWriter inList(Expr.InList inList) {
         // Strict readers want one type, nullability included.
         Type type = inList.value().type().withNullable(inList.type().nullable());
-        List<MessageBuilder> options =
+        List<MessageWriter> options =
                 inList.options().stream().map(option -> writeAs(option, type)).toList();
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 "singular_or_list",
-                MessageBuilder.of("value", writeAs(inList.value(), type)).set("options", options));
+                MessageWriter.of("value", writeAs(inList.value(), type)).set("options", options));
     }
 
     @Override
-    public MessageBuilder cast(Expr.Cast cast) {
+    public MessageWriter cast(Expr.Cast cast) {
         TargetForms dialect = writing.dialect();
         if (dialect.consumer().isPresent()) {
             // Its rewrites have chosen the casts, and one to the same type may be there for the consumer's sake.
@@ -174,21 +172,21 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
         }
         Optional<Expr.Call> rounded =
                 Casts.roundedInput(cast).filter(round -> round.type().kind().isFloat() || dialect.has(69));
-        MessageBuilder input = write(rounded.isPresent() ? rounded.get() : cast.input());
+        MessageWriter input = write(rounded.isPresent() ? rounded.get() : cast.input());
         return cast.type().equals(cast.input().type()) ? input : cast(input, cast.type(), cast.nullOnFailure());
     }
 
-    private MessageBuilder cast(MessageBuilder input, Type type, boolean nullOnFailure) {
+    private MessageWriter cast(MessageWriter input, Type type, boolean nullOnFailure) {
         String onFailure = nullOnFailure ? "FAILURE_BEHAVIOR_RETURN_NULL" : "FAILURE_BEHAVIOR_THROW_EXCEPTION";
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 "cast",
-                MessageBuilder.of("type", writing.types().type(type))
+                MessageWriter.of("type", writing.types().type(type))
                         .set("input", input)
                         .set("failure_behavior", onFailure));
     }
 
     @Override
-    public MessageBuilder subquery(Expr.Subquery subquery) {
+    public MessageWriter subquery(Expr.Subquery subquery) {
         boolean evens =
                 subquery.form() == Expr.Subquery.Form.IN && !writing.dialect().has(TargetForms.PAST_VALIDATOR);
         List<Type> types = IntStream.range(0, subquery.operands().size())
@@ -199,36 +197,36 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
                                 || (evens
                                         && subquery.relation().schema().type(i).nullable())))
                 .toList();
-        List<MessageBuilder> operands = IntStream.range(0, types.size())
+        List<MessageWriter> operands = IntStream.range(0, types.size())
                 .mapToObj(i -> writeAs(subquery.operands().get(i), types.get(i)))
                 .toList();
         Rel rows = evens ? writing.dialect().asNullableAs(subquery.relation(), types) : subquery.relation();
-        MessageBuilder relation =
+        MessageWriter relation =
                 writing.outerRows().within(subquery.correlation(), scope, false, () -> relations.apply(rows));
-        MessageBuilder form =
+        MessageWriter form =
                 switch (subquery.form()) {
-                    case SCALAR -> MessageBuilder.of("scalar", MessageBuilder.of("input", relation));
+                    case SCALAR -> MessageWriter.of("scalar", MessageWriter.of("input", relation));
                     case EXISTS, UNIQUE ->
-                        MessageBuilder.of(
+                        MessageWriter.of(
                                 "set_predicate",
-                                MessageBuilder.of("predicate_op", "PREDICATE_OP_" + subquery.form())
+                                MessageWriter.of("predicate_op", "PREDICATE_OP_" + subquery.form())
                                         .set("tuples", relation));
                     case IN ->
-                        MessageBuilder.of(
+                        MessageWriter.of(
                                 "in_predicate",
-                                MessageBuilder.of("needles", operands).set("haystack", relation));
+                                MessageWriter.of("needles", operands).set("haystack", relation));
                     case ANY, ALL ->
-                        MessageBuilder.of(
+                        MessageWriter.of(
                                 "set_comparison",
-                                MessageBuilder.of("reduction_op", "REDUCTION_OP_" + subquery.form())
+                                MessageWriter.of("reduction_op", "REDUCTION_OP_" + subquery.form())
                                         .set("comparison_op", "COMPARISON_OP_" + subquery.comparison())
                                         .set("left", only(operands))
                                         .set("right", relation));
                 };
-        return MessageBuilder.of("subquery", form);
+        return MessageWriter.of("subquery", form);
     }
 
-    private static MessageBuilder only(List<MessageBuilder> operands) {
+    private static MessageWriter only(List<MessageWriter> operands) {
         if (operands.size() != 1) {
             throw FerryException.unsupported("ANY and ALL compare one value, not " + operands.size());
         }
@@ -236,50 +234,50 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
     }
 
     @Override
-    public MessageBuilder nested(Expr.Nested nested) {
+    public MessageWriter nested(Expr.Nested nested) {
         Type type = nested.type();
-        List<MessageBuilder> parts = IntStream.range(0, nested.parts().size())
+        List<MessageWriter> parts = IntStream.range(0, nested.parts().size())
                 .mapToObj(i -> writeAs(
                         nested.parts().get(i), type.child(i % type.children().size())))
                 .toList();
-        MessageBuilder body =
+        MessageWriter body =
                 switch (type.kind()) {
-                    case STRUCT -> MessageBuilder.of("fields", parts);
-                    case LIST -> MessageBuilder.of("values", parts);
+                    case STRUCT -> MessageWriter.of("fields", parts);
+                    case LIST -> MessageWriter.of("values", parts);
                     default ->
-                        MessageBuilder.of(
+                        MessageWriter.of(
                                 "key_values",
                                 IntStream.range(0, parts.size() / 2)
-                                        .mapToObj(i -> MessageBuilder.of("key", parts.get(2 * i))
+                                        .mapToObj(i -> MessageWriter.of("key", parts.get(2 * i))
                                                 .set("value", parts.get(2 * i + 1)))
                                         .toList());
                 };
-        return MessageBuilder.of(
-                "nested", MessageBuilder.of(type.kind().specName(), body).set("nullable", type.nullable()));
+        return MessageWriter.of(
+                "nested", MessageWriter.of(type.kind().specName(), body).set("nullable", type.nullable()));
     }
 
     @Override
-    public MessageBuilder lambda(Expr.Lambda lambda) {
+    public MessageWriter lambda(Expr.Lambda lambda) {
         writing.dialect().need(79, "a lambda");
         lambdas.push(lambda);
-        MessageBuilder body = write(lambda.body());
+        MessageWriter body = write(lambda.body());
         lambdas.pop();
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 "lambda",
-                MessageBuilder.of("parameters", writing.types().row(Expr.types(lambda.parameters())))
+                MessageWriter.of("parameters", writing.types().row(Expr.types(lambda.parameters())))
                         .set("body", body));
     }
 
     @Override
-    public MessageBuilder variable(Expr.Variable variable) {
+    public MessageWriter variable(Expr.Variable variable) {
         int steps = 0;
         for (Expr.Lambda lambda : lambdas) {
             int index =
                     lambda.parameters().stream().map(Expr.Variable::id).toList().indexOf(variable.id());
             if (index >= 0) {
-                return MessageBuilder.of(
+                return MessageWriter.of(
                         "selection",
-                        field(index).set("lambda_parameter_reference", MessageBuilder.of("steps_out", steps)));
+                        field(index).set("lambda_parameter_reference", MessageWriter.of("steps_out", steps)));
             }
             steps++;
         }
@@ -287,25 +285,25 @@ final class ExprWriter implements Expr.Visitor<MessageBuilder> {
     }
 
     @Override
-    public MessageBuilder parameter(Expr.Parameter parameter) {
+    public MessageWriter parameter(Expr.Parameter parameter) {
         writing.dialect().need(67, "a parameter");
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 "dynamic_parameter",
-                MessageBuilder.of("type", writing.types().type(parameter.type()))
+                MessageWriter.of("type", writing.types().type(parameter.type()))
                         .set("parameter_reference", parameter.anchor()));
     }
 
     @Override
-    public MessageBuilder context(Expr.Context context) {
+    public MessageWriter context(Expr.Context context) {
         writing.dialect().need(87, "the current date, time or time zone");
         Type type = context.type();
-        MessageBuilder body = writing.types().body(type);
-        MessageBuilder variable =
+        MessageWriter body = writing.types().body(type);
+        MessageWriter variable =
                 switch (type.kind()) {
-                    case DATE -> MessageBuilder.of("current_date", body);
-                    case STRING -> MessageBuilder.of("current_timezone", body);
-                    default -> MessageBuilder.of("current_timestamp", body.set("precision", type.precision()));
+                    case DATE -> MessageWriter.of("current_date", body);
+                    case STRING -> MessageWriter.of("current_timezone", body);
+                    default -> MessageWriter.of("current_timestamp", body.set("precision", type.precision()));
                 };
-        return MessageBuilder.of("execution_context_variable", variable);
+        return MessageWriter.of("execution_context_variable", variable);
     }
 }

@@ -53,7 +53,7 @@ final class ExpressionsWriter {
         }
     }
 
-    static MessageBuilder write(Plan plan, Writing writing) {
+    static MessageWriter write(Plan plan, Writing writing) {
         Selection selection = Selection.of(plan.withOwnValues());
         Rel.Aggregate aggregate = selection.aggregate();
         List<Expr> draws = Walk.expressions(aggregate == null ? selection.values() : aggregate.computed()).stream()
@@ -62,13 +62,13 @@ final class ExpressionsWriter {
         if (draws.stream().distinct().count() < draws.size()) {
             throw Selection.refusal("one value of random() that is used twice");
         }
-        ExprWriter values = new RelWriter(writing).values(new Scope(new MessageBuilder(), false));
+        ExprWriter values = new RelWriter(writing).values(new Scope(new MessageWriter(), false));
         Schema output = plan.roots().get(0).schema();
-        List<MessageBuilder> entries = new ArrayList<>();
+        List<MessageWriter> entries = new ArrayList<>();
         for (Expr value : selection.values()) {
-            MessageBuilder entry;
+            MessageWriter entry;
             if (aggregate == null) {
-                entry = MessageBuilder.of("expression", values.write(value));
+                entry = MessageWriter.of("expression", values.write(value));
             } else if (value instanceof Expr.Column column) {
                 entry = values.measure(aggregate.measures().get(column.index()));
             } else {
@@ -77,7 +77,7 @@ final class ExpressionsWriter {
             entries.add(entry.set(
                     "output_names", Schema.of(output.field(entries.size())).depthFirstNames()));
         }
-        return MessageBuilder.of("referred_expr", entries)
+        return MessageWriter.of("referred_expr", entries)
                 .set(
                         "base_schema",
                         writing.types().namedStruct(selection.table().schema()));

@@ -20,15 +20,14 @@ final class ExtensionWriter {
     }
 
     Written range(Rel.Range range) {
-        MessageBuilder body = new MessageBuilder();
-        MessageBuilder detail =
-                MessageBuilder.of("count", relations.values(body).write(range.count()));
+        MessageWriter body = new MessageWriter();
+        MessageWriter detail = MessageWriter.of("count", relations.values(body).write(range.count()));
         return new Written("extension_leaf", body.set("detail", packed(FerryMessages.RANGE, detail)), 1);
     }
 
     Written transform(Rel.Transform transform) {
-        MessageBuilder body = MessageBuilder.of("input", relations.write(transform.input()));
-        MessageBuilder detail = MessageBuilder.of("name", transform.name())
+        MessageWriter body = MessageWriter.of("input", relations.write(transform.input()));
+        MessageWriter detail = MessageWriter.of("name", transform.name())
                 .set("input_names", transform.inputSchema().depthFirstNames())
                 .set("partition_fields", transform.partition())
                 .set("sorts", relations.values(body).sorts(transform.order()))
@@ -38,9 +37,8 @@ final class ExtensionWriter {
     }
 
     Written unnest(Rel.Unnest unnest) {
-        MessageBuilder body = MessageBuilder.of("input", relations.write(unnest.input()));
-        MessageBuilder detail = MessageBuilder.of(
-                        "lists", relations.values(body).write(unnest.lists()))
+        MessageWriter body = MessageWriter.of("input", relations.write(unnest.input()));
+        MessageWriter detail = MessageWriter.of("lists", relations.values(body).write(unnest.lists()))
                 .set("outer", unnest.outer())
                 .set("position", unnest.position());
         body.set("detail", packed(FerryMessages.UNNEST, detail));
@@ -48,21 +46,21 @@ final class ExtensionWriter {
     }
 
     Written recursive(Rel.Recursive recursive) {
-        MessageBuilder body = MessageBuilder.of(
+        MessageWriter body = MessageWriter.of(
                         "inputs",
                         recursive.inputs().stream().map(relations::write).toList())
-                .set("detail", packed(FerryMessages.RECURSIVE, MessageBuilder.of("distinct", recursive.distinct())));
+                .set("detail", packed(FerryMessages.RECURSIVE, MessageWriter.of("distinct", recursive.distinct())));
         return new Written("extension_multi", body, recursive.schema().size());
     }
 
     Written previous(Rel.Previous previous) {
-        MessageBuilder body = MessageBuilder.of("detail", packed(FerryMessages.PREVIOUS, new MessageBuilder()));
+        MessageWriter body = MessageWriter.of("detail", packed(FerryMessages.PREVIOUS, new MessageWriter()));
         return new Written("extension_leaf", body, previous.schema().size());
     }
 
     Written sink(Rel.Sink sink) {
         writing.dialect().need(60, "a write that replaces a file");
-        MessageBuilder detail = MessageBuilder.of("uri", sink.uri())
+        MessageWriter detail = MessageWriter.of("uri", sink.uri())
                 .set("format", sink.format().name().toLowerCase(Locale.ROOT));
         Partitioning partitioning = sink.partitioning();
         Partitioning.Mode mode = partitioning == null ? Partitioning.Mode.REPLACE : partitioning.mode();
@@ -77,7 +75,7 @@ final class ExtensionWriter {
                     case APPEND -> "APPEND";
                 };
         String type = partitioning == null ? FerryMessages.FILE_SINK : FerryMessages.PARTITIONED_SINK;
-        MessageBuilder body = MessageBuilder.of("extension_table", MessageBuilder.of("detail", packed(type, detail)))
+        MessageWriter body = MessageWriter.of("extension_table", MessageWriter.of("detail", packed(type, detail)))
                 .set("table_schema", writing.types().namedStruct(sink.schema()))
                 .set("op", "WRITE_OP_CTAS")
                 .set("create_mode", "CREATE_MODE_" + ifExists + "_IF_EXISTS")
@@ -87,14 +85,14 @@ final class ExtensionWriter {
     }
 
     /** As an optimization, which a consumer that does not know it may pass over. */
-    static MessageBuilder parameterNames(Map<Integer, String> names) {
-        MessageBuilder detail =
-                MessageBuilder.of("anchors", List.copyOf(names.keySet())).set("names", List.copyOf(names.values()));
-        return MessageBuilder.of("optimization", List.of(packed(FerryMessages.PARAMETER_NAMES, detail)));
+    static MessageWriter parameterNames(Map<Integer, String> names) {
+        MessageWriter detail =
+                MessageWriter.of("anchors", List.copyOf(names.keySet())).set("names", List.copyOf(names.values()));
+        return MessageWriter.of("optimization", List.of(packed(FerryMessages.PARAMETER_NAMES, detail)));
     }
 
-    private static MessageBuilder packed(String typeUrl, MessageBuilder detail) {
+    private static MessageWriter packed(String typeUrl, MessageWriter detail) {
         Message message = detail.build(Objects.requireNonNull(FerryMessages.find(typeUrl)));
-        return MessageBuilder.of("type_url", typeUrl).set("value", message.toByteString());
+        return MessageWriter.of("type_url", typeUrl).set("value", message.toByteString());
     }
 }

@@ -57,13 +57,13 @@ final class LiteralWriter {
                         type.children().stream().map(LiteralWriter::withVarchar).toList());
     }
 
-    MessageBuilder literal(Expr.Literal literal) {
+    MessageWriter literal(Expr.Literal literal) {
         return literal(literal.value(), literal.type());
     }
 
-    MessageBuilder literal(@Nullable Object value, Type type) {
+    MessageWriter literal(@Nullable Object value, Type type) {
         if (value == null) {
-            return MessageBuilder.of("null", types.type(type.withNullable(true)));
+            return MessageWriter.of("null", types.type(type.withNullable(true)));
         }
         types.requireKnown(type);
         if (type.is(Kind.FIXED_CHAR) && needsCast(value, type)) {
@@ -80,74 +80,74 @@ final class LiteralWriter {
     }
 
     /** A value for each of the types, as in a struct or in a row. */
-    MessageBuilder fields(List<?> values, List<Type> fieldTypes) {
-        return MessageBuilder.of(
+    MessageWriter fields(List<?> values, List<Type> fieldTypes) {
+        return MessageWriter.of(
                 "fields",
                 IntStream.range(0, values.size())
                         .mapToObj(i -> literal(values.get(i), fieldTypes.get(i)))
                         .toList());
     }
 
-    private MessageBuilder present(Object value, Type type) {
+    private MessageWriter present(Object value, Type type) {
         String field = types.field(type);
         return switch (type.kind()) {
-            case BOOLEAN -> MessageBuilder.of("boolean", value);
+            case BOOLEAN -> MessageWriter.of("boolean", value);
             case I8, I16, I32, I64, FP32, FP64, STRING, FIXED_CHAR, BINARY, FIXED_BINARY ->
-                MessageBuilder.of(field, value);
+                MessageWriter.of(field, value);
             case VARCHAR ->
-                MessageBuilder.of("var_char", MessageBuilder.of("value", value).set("length", type.length()));
-            case DECIMAL -> MessageBuilder.of(field, decimal((BigDecimal) value, type));
-            case DATE -> MessageBuilder.of(field, Math.toIntExact(((LocalDate) value).toEpochDay()));
+                MessageWriter.of("var_char", MessageWriter.of("value", value).set("length", type.length()));
+            case DECIMAL -> MessageWriter.of(field, decimal((BigDecimal) value, type));
+            case DATE -> MessageWriter.of(field, Math.toIntExact(((LocalDate) value).toEpochDay()));
             case TIME -> ticks(Instant.ofEpochSecond(0, ((LocalTime) value).toNanoOfDay()), type);
             case TIMESTAMP -> ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), type);
             case TIMESTAMP_TZ -> ticks((Instant) value, type);
-            case INTERVAL_YEAR -> MessageBuilder.of("interval_year_to_month", months((Period) value));
-            case INTERVAL_DAY -> MessageBuilder.of("interval_day_to_second", days((Duration) value, type));
+            case INTERVAL_YEAR -> MessageWriter.of("interval_year_to_month", months((Period) value));
+            case INTERVAL_DAY -> MessageWriter.of("interval_day_to_second", days((Duration) value, type));
             case INTERVAL_COMPOUND ->
-                MessageBuilder.of(
+                MessageWriter.of(
                         field,
-                        MessageBuilder.of("interval_year_to_month", months(((CompoundInterval) value).months()))
+                        MessageWriter.of("interval_year_to_month", months(((CompoundInterval) value).months()))
                                 .set("interval_day_to_second", days(((CompoundInterval) value).time(), type)));
-            case UUID -> MessageBuilder.of(field, uuid((UUID) value));
-            case STRUCT -> MessageBuilder.of(field, fields((List<?>) value, type.children()));
+            case UUID -> MessageWriter.of(field, uuid((UUID) value));
+            case STRUCT -> MessageWriter.of(field, fields((List<?>) value, type.children()));
             case LIST -> list((List<?>) value, type);
             case MAP -> map((Map<?, ?>) value, type);
             case FUNCTION, UNBOUND -> throw FerryException.invalid("no literal has the type " + type.label());
         };
     }
 
-    private static MessageBuilder decimal(BigDecimal value, Type type) {
+    private static MessageWriter decimal(BigDecimal value, Type type) {
         byte[] littleEndian = new byte[DECIMAL_BYTES];
         for (int i = 0; i < DECIMAL_BYTES; i++) {
             littleEndian[i] = value.unscaledValue().shiftRight(Byte.SIZE * i).byteValue();
         }
-        return MessageBuilder.of("value", ByteString.copyFrom(littleEndian))
+        return MessageWriter.of("value", ByteString.copyFrom(littleEndian))
                 .set("precision", type.precision())
                 .set("scale", type.scale());
     }
 
-    private MessageBuilder ticks(Instant instant, Type type) {
+    private MessageWriter ticks(Instant instant, Type type) {
         long ticks = BigDecimal.valueOf(instant.getEpochSecond())
                 .add(BigDecimal.valueOf(instant.getNano(), 9))
                 .movePointRight(type.precision())
                 .longValueExact();
         if (dialect.spellsOld(type)) {
-            return MessageBuilder.of(types.field(type), ticks);
+            return MessageWriter.of(types.field(type), ticks);
         }
         // Before 0.52 the literal was an unsigned number with no precision, and in 0.52 it was still unsigned.
         dialect.need(ticks < 0 ? 53 : 52, "a literal of " + type.label());
-        return MessageBuilder.of(
+        return MessageWriter.of(
                 types.field(type),
-                MessageBuilder.of("precision", type.precision()).set("value", ticks));
+                MessageWriter.of("precision", type.precision()).set("value", ticks));
     }
 
-    private static MessageBuilder months(Period period) {
-        return MessageBuilder.of("years", period.getYears()).set("months", period.getMonths());
+    private static MessageWriter months(Period period) {
+        return MessageWriter.of("years", period.getYears()).set("months", period.getMonths());
     }
 
-    private MessageBuilder days(Duration duration, Type type) {
+    private MessageWriter days(Duration duration, Type type) {
         int nanos = duration.toNanosPart();
-        MessageBuilder days = MessageBuilder.of("days", Math.toIntExact(duration.toSeconds() / SECONDS_PER_DAY))
+        MessageWriter days = MessageWriter.of("days", Math.toIntExact(duration.toSeconds() / SECONDS_PER_DAY))
                 .set("seconds", duration.toSeconds() % SECONDS_PER_DAY);
         // Where the two share a oneof, the precision is later on the wire and wins.
         if (!dialect.has(54) || dialect.doubles()) {
@@ -169,23 +169,23 @@ final class LiteralWriter {
                 .array());
     }
 
-    private MessageBuilder list(List<?> items, Type type) {
+    private MessageWriter list(List<?> items, Type type) {
         if (items.isEmpty()) {
-            return MessageBuilder.of("empty_list", types.body(type));
+            return MessageWriter.of("empty_list", types.body(type));
         }
-        List<MessageBuilder> values =
+        List<MessageWriter> values =
                 items.stream().map(item -> literal(item, type.child(0))).toList();
-        return MessageBuilder.of("list", MessageBuilder.of("values", values));
+        return MessageWriter.of("list", MessageWriter.of("values", values));
     }
 
-    private MessageBuilder map(Map<?, ?> entries, Type type) {
+    private MessageWriter map(Map<?, ?> entries, Type type) {
         if (entries.isEmpty()) {
-            return MessageBuilder.of("empty_map", types.body(type));
+            return MessageWriter.of("empty_map", types.body(type));
         }
-        List<MessageBuilder> pairs = entries.entrySet().stream()
-                .map(entry -> MessageBuilder.of("key", literal(entry.getKey(), type.child(0)))
+        List<MessageWriter> pairs = entries.entrySet().stream()
+                .map(entry -> MessageWriter.of("key", literal(entry.getKey(), type.child(0)))
                         .set("value", literal(entry.getValue(), type.child(1))))
                 .toList();
-        return MessageBuilder.of("map", MessageBuilder.of("key_values", pairs));
+        return MessageWriter.of("map", MessageWriter.of("key_values", pairs));
     }
 }

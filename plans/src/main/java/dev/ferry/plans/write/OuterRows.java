@@ -14,41 +14,41 @@ final class OuterRows {
     private record Row(Correlation correlation, Scope scope, boolean lateral) {}
 
     private final TargetForms dialect;
-    private final IdentityHashMap<MessageBuilder, Integer> anchors = new IdentityHashMap<>();
+    private final IdentityHashMap<MessageWriter, Integer> anchors = new IdentityHashMap<>();
     private final Deque<Row> rows = new ArrayDeque<>();
 
     OuterRows(TargetForms dialect) {
         this.dialect = dialect;
     }
 
-    MessageBuilder within(Correlation correlation, Scope scope, boolean lateral, Supplier<MessageBuilder> relation) {
+    MessageWriter within(Correlation correlation, Scope scope, boolean lateral, Supplier<MessageWriter> relation) {
         rows.push(new Row(correlation, scope, lateral));
-        MessageBuilder written = relation.get();
+        MessageWriter written = relation.get();
         rows.pop();
         return written;
     }
 
-    boolean isAnchored(MessageBuilder relation) {
+    boolean isAnchored(MessageWriter relation) {
         return anchors.containsKey(relation);
     }
 
     /** The field reference that reads the column. */
-    MessageBuilder reference(Expr.OuterColumn column) {
+    MessageWriter reference(Expr.OuterColumn column) {
         int steps = 0;
         for (Row row : rows) {
             steps += row.lateral() ? 0 : 1;
             if (row.correlation() == column.correlation()) {
-                MessageBuilder root = row.lateral()
+                MessageWriter root = row.lateral()
                                 || (dialect.has(89) && row.scope().anchorable())
-                        ? MessageBuilder.of("rel_reference", anchor(row.scope().relation()))
-                        : MessageBuilder.of("steps_out", steps);
+                        ? MessageWriter.of("rel_reference", anchor(row.scope().relation()))
+                        : MessageWriter.of("steps_out", steps);
                 return ExprWriter.field(column.index()).set("outer_reference", root);
             }
         }
         throw FerryException.invalid("a column of an outer row is used outside its subquery or lateral join");
     }
 
-    private int anchor(MessageBuilder relation) {
+    private int anchor(MessageWriter relation) {
         anchors.putIfAbsent(relation, anchors.size() + 1);
         int anchor = Objects.requireNonNull(anchors.get(relation));
         relation.child("common").set("rel_anchor", anchor);

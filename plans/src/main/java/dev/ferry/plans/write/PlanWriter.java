@@ -80,7 +80,7 @@ public final class PlanWriter {
 
     private static Message message(Plan plan, Target target, boolean json) {
         try {
-            MessageBuilder draft = draft(plan, target, json);
+            MessageWriter draft = draft(plan, target, json);
             int depth = draft.measure(new PlanSize(), 0);
             ConsumerProfile consumer = target.consumer();
             if (consumer != null && depth > consumer.maxNesting()) {
@@ -125,46 +125,46 @@ public final class PlanWriter {
         }
     }
 
-    private static MessageBuilder draft(Plan original, Target target, boolean json) {
+    private static MessageWriter draft(Plan original, Target target, boolean json) {
         Unfolding.check(original.roots());
         Plan plan = target.fit(original).plan();
         TargetForms dialect = new TargetForms(plan, target, json);
         Writing writing = Writing.of(dialect);
-        MessageBuilder draft =
+        MessageWriter draft =
                 target.isForExpressions() ? ExpressionsWriter.write(plan, writing) : relations(plan, writing);
         writing.declarations().addTo(draft);
         return draft.set(
-                "version", MessageBuilder.of("minor_number", dialect.stated()).set("producer", "ferry"));
+                "version", MessageWriter.of("minor_number", dialect.stated()).set("producer", "ferry"));
     }
 
-    private static MessageBuilder relations(Plan plan, Writing writing) {
+    private static MessageWriter relations(Plan plan, Writing writing) {
         TargetForms dialect = writing.dialect();
         RelWriter relations = new RelWriter(writing);
         boolean draws = plan.roots().stream().map(Root::input).anyMatch(Draws::within);
         Draws isolating = Draws.isolatingRepeated();
-        List<MessageBuilder> roots = plan.roots().stream()
-                .map(root -> MessageBuilder.of(
+        List<MessageWriter> roots = plan.roots().stream()
+                .map(root -> MessageWriter.of(
                                 "input", relations.write(draws ? isolating.rewrite(root.input()) : root.input()))
                         .set("names", root.schema().depthFirstNames()))
                 .toList();
-        List<MessageBuilder> all = new ArrayList<>();
-        relations.subtrees().forEach(subtree -> all.add(MessageBuilder.of("rel", subtree)));
-        roots.forEach(root -> all.add(MessageBuilder.of("root", root)));
+        List<MessageWriter> all = new ArrayList<>();
+        relations.subtrees().forEach(subtree -> all.add(MessageWriter.of("rel", subtree)));
+        roots.forEach(root -> all.add(MessageWriter.of("root", root)));
 
-        List<MessageBuilder> bindings = new ArrayList<>();
+        List<MessageWriter> bindings = new ArrayList<>();
         plan.bindings().forEach((anchor, value) -> {
             dialect.need(67, "a parameter");
-            bindings.add(MessageBuilder.of("parameter_anchor", anchor)
+            bindings.add(MessageWriter.of("parameter_anchor", anchor)
                     .set("value", writing.literals().literal(value)));
         });
-        MessageBuilder draft = MessageBuilder.of("relations", all).set("parameter_bindings", bindings);
+        MessageWriter draft = MessageWriter.of("relations", all).set("parameter_bindings", bindings);
         Map<Integer, String> names = plan.parameterNames();
         if (!names.isEmpty() && dialect.consumer().isEmpty()) {
             draft.set("advanced_extensions", ExtensionWriter.parameterNames(names));
         }
         if (dialect.has(87)) {
             draft.set(
-                    "execution_behavior", MessageBuilder.of("variable_eval_mode", "VARIABLE_EVALUATION_MODE_PER_PLAN"));
+                    "execution_behavior", MessageWriter.of("variable_eval_mode", "VARIABLE_EVALUATION_MODE_PER_PLAN"));
         }
         draft.set(
                 "expected_type_urls",

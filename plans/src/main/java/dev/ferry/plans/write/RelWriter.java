@@ -23,7 +23,7 @@ final class RelWriter implements Rel.Visitor<Written> {
     private final TableWriter tables;
     private final ExtensionWriter extensions;
     private final IdentityHashMap<Rel.Shared, Integer> ordinals = new IdentityHashMap<>();
-    private final List<MessageBuilder> subtrees = new ArrayList<>();
+    private final List<MessageWriter> subtrees = new ArrayList<>();
 
     private int count;
 
@@ -34,7 +34,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         this.extensions = new ExtensionWriter(writing, this);
     }
 
-    MessageBuilder write(Rel relation) {
+    MessageWriter write(Rel relation) {
 
         if (++count > MAX_RELATIONS) {
             throw FerryException.unsupported("the plan would have more than " + MAX_RELATIONS
@@ -44,11 +44,11 @@ final class RelWriter implements Rel.Visitor<Written> {
     }
 
     /** The shared subtrees met so far, in the order of their ordinals. Each refers only to those before it. */
-    List<MessageBuilder> subtrees() {
+    List<MessageWriter> subtrees() {
         return subtrees;
     }
 
-    ExprWriter values(MessageBuilder relation) {
+    ExprWriter values(MessageWriter relation) {
         return values(new Scope(relation));
     }
 
@@ -68,7 +68,7 @@ final class RelWriter implements Rel.Visitor<Written> {
 
     @Override
     public Written filter(Rel.Filter filter) {
-        MessageBuilder body = MessageBuilder.of("input", write(filter.input()));
+        MessageWriter body = MessageWriter.of("input", write(filter.input()));
         body.set("condition", values(body).write(filter.condition()));
         return new Written("filter", body, filter.schema().size());
     }
@@ -102,9 +102,9 @@ final class RelWriter implements Rel.Visitor<Written> {
         return dialect.has(56) && renames ? written.named(project.schema()) : written;
     }
 
-    Written projection(MessageBuilder input, int width, List<Expr> computed) {
+    Written projection(MessageWriter input, int width, List<Expr> computed) {
         List<Expr> expressions = computed.isEmpty() ? List.of(Expr.Literal.TRUE) : computed;
-        MessageBuilder body = MessageBuilder.of("input", input);
+        MessageWriter body = MessageWriter.of("input", input);
         body.set("expressions", values(body).write(expressions));
         return new Written("project", body, width + expressions.size());
     }
@@ -116,7 +116,7 @@ final class RelWriter implements Rel.Visitor<Written> {
             dialect.need(56, "a mark join");
         }
         int width = join.schema().size();
-        MessageBuilder body = MessageBuilder.of("left", write(join.left()));
+        MessageWriter body = MessageWriter.of("left", write(join.left()));
         Correlation lateral = join.lateral();
         body.set(
                 "right",
@@ -149,7 +149,7 @@ final class RelWriter implements Rel.Visitor<Written> {
 
     @Override
     public Written sort(Rel.Sort sort) {
-        MessageBuilder body = MessageBuilder.of("input", write(sort.input()));
+        MessageWriter body = MessageWriter.of("input", write(sort.input()));
         body.set("sorts", values(body).sorts(sort.keys()));
         return new Written("sort", body, sort.schema().size());
     }
@@ -158,13 +158,13 @@ final class RelWriter implements Rel.Visitor<Written> {
     public Written fetch(Rel.Fetch fetch) {
         if (fetch.withTies()) {
             dialect.need(88, "a limit with ties");
-            MessageBuilder body = fetch.input().accept(this).body().set("mode", "FETCH_MODE_WITH_TIES");
+            MessageWriter body = fetch.input().accept(this).body().set("mode", "FETCH_MODE_WITH_TIES");
             return new Written(
                     "top_n",
                     bounds(body, "offset", "count", fetch),
                     fetch.schema().size());
         }
-        MessageBuilder body = MessageBuilder.of("input", write(fetch.input()));
+        MessageWriter body = MessageWriter.of("input", write(fetch.input()));
         Long offset = isNull(fetch.offset()) ? Long.valueOf(0) : CallWriter.count(fetch.offset());
         Long rows = isNull(fetch.count()) ? Long.valueOf(-1) : CallWriter.count(fetch.count());
         if (offset == null || rows == null) {
@@ -186,7 +186,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         return new Written("fetch", body, fetch.schema().size());
     }
 
-    private MessageBuilder bounds(MessageBuilder body, String offsetField, String countField, Rel.Fetch fetch) {
+    private MessageWriter bounds(MessageWriter body, String offsetField, String countField, Rel.Fetch fetch) {
         if (!isNull(fetch.offset()) && !fetch.offset().equals(Rel.Fetch.NO_OFFSET)) {
             body.set(offsetField, values(body).write(fetch.offset()));
         }
@@ -214,7 +214,7 @@ final class RelWriter implements Rel.Visitor<Written> {
         }
         List<Type> loosest =
                 new Rel.SetOp(SetOperation.UNION_ALL, inputs).schema().types();
-        MessageBuilder body = MessageBuilder.of(
+        MessageWriter body = MessageWriter.of(
                         "inputs",
                         inputs.stream()
                                 .map(input -> write(dialect.asNullableAs(input, loosest)))
@@ -228,14 +228,14 @@ final class RelWriter implements Rel.Visitor<Written> {
 
         Integer ordinal = ordinals.get(shared);
         if (ordinal == null) {
-            MessageBuilder subtree = write(shared.input());
+            MessageWriter subtree = write(shared.input());
             ordinal = subtrees.size();
             subtrees.add(subtree);
             ordinals.put(shared, ordinal);
         }
         return new Written(
                 "reference",
-                MessageBuilder.of("subtree_ordinal", ordinal),
+                MessageWriter.of("subtree_ordinal", ordinal),
                 shared.schema().size());
     }
 

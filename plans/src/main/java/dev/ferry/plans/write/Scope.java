@@ -7,8 +7,8 @@ package dev.ferry.plans.write;
  *
  * @param anchorable whether an anchor on the relation would name this row
  */
-record Scope(MessageBuilder relation, boolean anchorable) {
-    Scope(MessageBuilder relation) {
+record Scope(MessageWriter relation, boolean anchorable) {
+    Scope(MessageWriter relation) {
         this(relation, true);
     }
 }

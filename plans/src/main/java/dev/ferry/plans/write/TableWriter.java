@@ -28,23 +28,23 @@ final class TableWriter {
         Schema schema = new Schema(read.schema().fields().stream()
                 .map(field -> field.withType(writing.dialect().stated(field.type())))
                 .toList());
-        MessageBuilder body = MessageBuilder.of("base_schema", writing.types().namedStruct(schema));
+        MessageWriter body = MessageWriter.of("base_schema", writing.types().namedStruct(schema));
         if (read.source() instanceof Source.Table table) {
             body.set("named_table", named(table));
         } else if (read.source() instanceof Source.Iceberg table) {
-            body.set("iceberg_table", MessageBuilder.of("direct", iceberg(table)));
+            body.set("iceberg_table", MessageWriter.of("direct", iceberg(table)));
         } else {
             List<Source.FileItem> items = ((Source.LocalFiles) read.source()).items();
             body.set(
                     "local_files",
-                    MessageBuilder.of("items", items.stream().map(this::file).toList()));
+                    MessageWriter.of("items", items.stream().map(this::file).toList()));
         }
         return new Written("read", body, schema.size());
     }
 
-    private MessageBuilder iceberg(Source.Iceberg table) {
+    private MessageWriter iceberg(Source.Iceberg table) {
         writing.dialect().need(64, "an Iceberg table");
-        MessageBuilder direct = MessageBuilder.of("metadata_uri", table.metadataUri());
+        MessageWriter direct = MessageWriter.of("metadata_uri", table.metadataUri());
         Long id = table.snapshotId();
         Instant time = table.snapshotTime();
         if (time != null) {
@@ -56,7 +56,7 @@ final class TableWriter {
         return id == null ? direct : direct.set("snapshot_id", id.toString());
     }
 
-    private MessageBuilder file(Source.FileItem item) {
+    private MessageWriter file(Source.FileItem item) {
         String path =
                 switch (item.kind()) {
                     case FILE_OR_FOLDER -> "uri_path";
@@ -64,15 +64,15 @@ final class TableWriter {
                     case FILE -> "uri_file";
                     case FOLDER -> "uri_folder";
                 };
-        MessageBuilder file = MessageBuilder.of(path, item.uri());
+        MessageWriter file = MessageWriter.of(path, item.uri());
         if (item.length() != 0) {
             file.set("length", item.length());
         }
         if (!(item.format() instanceof Source.Text text)) {
-            return file.set(item.format() instanceof Source.Arrow ? "arrow" : "parquet", new MessageBuilder());
+            return file.set(item.format() instanceof Source.Arrow ? "arrow" : "parquet", new MessageWriter());
         }
         writing.dialect().need(54, "a delimited text file");
-        MessageBuilder options = MessageBuilder.of("field_delimiter", text.delimiter())
+        MessageWriter options = MessageWriter.of("field_delimiter", text.delimiter())
                 .set("quote", text.quote())
                 .set("escape", text.escape())
                 .set("header_lines_to_skip", text.linesToSkip());
@@ -84,22 +84,22 @@ final class TableWriter {
         Schema schema = new Schema(table.schema().fields().stream()
                 .map(field -> field.withType(writing.dialect().stated(field.type())))
                 .toList());
-        MessageBuilder body = MessageBuilder.of("base_schema", writing.types().namedStruct(schema));
+        MessageWriter body = MessageWriter.of("base_schema", writing.types().namedStruct(schema));
         if (writing.dialect().has(59)) {
             // substrait-java rejects a table that has the old field beside this one.
             ExprWriter values = relations.values(body);
-            List<MessageBuilder> rows = table.rows().stream()
-                    .map(row -> MessageBuilder.of(
+            List<MessageWriter> rows = table.rows().stream()
+                    .map(row -> MessageWriter.of(
                             "fields",
                             IntStream.range(0, row.size())
                                     .mapToObj(i -> values.writeAs(row.get(i), schema.type(i)))
                                     .toList()))
                     .toList();
-            body.set("virtual_table", MessageBuilder.of("expressions", rows));
+            body.set("virtual_table", MessageWriter.of("expressions", rows));
         } else if (table.expressions().stream().allMatch(TableWriter::isPlainLiteral)) {
-            List<MessageBuilder> rows =
+            List<MessageWriter> rows =
                     table.rows().stream().map(row -> literals(row, schema)).toList();
-            body.set("virtual_table", MessageBuilder.of("values", rows));
+            body.set("virtual_table", MessageWriter.of("values", rows));
         } else {
             return rowByRow(table).accept(relations);
         }
@@ -110,7 +110,7 @@ final class TableWriter {
         return value instanceof Expr.Literal literal && !LiteralWriter.needsCast(literal.value(), literal.type());
     }
 
-    private MessageBuilder literals(List<? extends Expr> row, Schema schema) {
+    private MessageWriter literals(List<? extends Expr> row, Schema schema) {
         List<@Nullable Object> values = new ArrayList<>();
         row.forEach(value -> values.add(((Expr.Literal) value).value()));
         return writing.literals().fields(values, schema.types());
@@ -135,9 +135,9 @@ final class TableWriter {
                 : new Written("ddl", ddl((Rel.Ddl) change), width);
     }
 
-    private MessageBuilder write(Rel.Write write) {
+    private MessageWriter write(Rel.Write write) {
         boolean creates = write.operation() == Rel.Write.Operation.CREATE;
-        MessageBuilder body = MessageBuilder.of("named_table", named(write.table()))
+        MessageWriter body = MessageWriter.of("named_table", named(write.table()))
                 .set("table_schema", writing.types().namedStruct(write.schema()))
                 .set("op", "WRITE_OP_" + (creates ? "CTAS" : write.operation()))
                 .set("input", relations.write(write.input()))
@@ -149,21 +149,21 @@ final class TableWriter {
         return body;
     }
 
-    private MessageBuilder update(Rel.Update update) {
+    private MessageWriter update(Rel.Update update) {
         writing.dialect().need(61, "an update");
-        MessageBuilder body = MessageBuilder.of("named_table", named(update.table()))
+        MessageWriter body = MessageWriter.of("named_table", named(update.table()))
                 .set("table_schema", writing.types().namedStruct(update.tableSchema()));
         // An update has had a place for an anchor only since 0.101.
         ExprWriter values = relations.values(new Scope(body, writing.dialect().has(101)));
-        List<MessageBuilder> assignments = update.assignments().stream()
-                .map(assignment -> MessageBuilder.of("transformation", values.write(assignment.value()))
+        List<MessageWriter> assignments = update.assignments().stream()
+                .map(assignment -> MessageWriter.of("transformation", values.write(assignment.value()))
                         .set("column_target", assignment.column()))
                 .toList();
         return body.set("condition", values.write(update.condition())).set("transformations", assignments);
     }
 
-    private MessageBuilder ddl(Rel.Ddl ddl) {
-        MessageBuilder body = MessageBuilder.of("named_object", named(ddl.table()))
+    private MessageWriter ddl(Rel.Ddl ddl) {
+        MessageWriter body = MessageWriter.of("named_object", named(ddl.table()))
                 .set("table_schema", writing.types().namedStruct(ddl.tableSchema()))
                 .set("object", ddl.view() ? "DDL_OBJECT_VIEW" : "DDL_OBJECT_TABLE")
                 .set(
@@ -176,7 +176,7 @@ final class TableWriter {
         return definition == null ? body : body.set("view_definition", relations.write(definition));
     }
 
-    private static MessageBuilder named(Source.Table table) {
-        return MessageBuilder.of("names", table.names());
+    private static MessageWriter named(Source.Table table) {
+        return MessageWriter.of("names", table.names());
     }
 }

@@ -13,15 +13,15 @@ final class TypeWriter {
         this.dialect = dialect;
     }
 
-    MessageBuilder type(Type type) {
-        return MessageBuilder.of(field(type), body(type));
+    MessageWriter type(Type type) {
+        return MessageWriter.of(field(type), body(type));
     }
 
-    MessageBuilder namedStruct(Schema schema) {
-        return MessageBuilder.of("names", schema.depthFirstNames()).set("struct", row(schema.types()));
+    MessageWriter namedStruct(Schema schema) {
+        return MessageWriter.of("names", schema.depthFirstNames()).set("struct", row(schema.types()));
     }
 
-    MessageBuilder row(List<Type> types) {
+    MessageWriter row(List<Type> types) {
         return body(Type.struct(types).required());
     }
 
@@ -39,14 +39,14 @@ final class TypeWriter {
         };
     }
 
-    MessageBuilder body(Type type) {
+    MessageWriter body(Type type) {
         requireKnown(type);
         if (type.is(Kind.UNBOUND)) {
-            return new MessageBuilder();
+            return new MessageWriter();
         }
-        MessageBuilder body =
-                MessageBuilder.of("nullability", type.nullable() ? "NULLABILITY_NULLABLE" : "NULLABILITY_REQUIRED");
-        List<MessageBuilder> children = type.children().stream().map(this::type).toList();
+        MessageWriter body =
+                MessageWriter.of("nullability", type.nullable() ? "NULLABILITY_NULLABLE" : "NULLABILITY_REQUIRED");
+        List<MessageWriter> children = type.children().stream().map(this::type).toList();
         return switch (type.kind()) {
             case DECIMAL -> body.set("precision", type.precision()).set("scale", type.scale());
             case VARCHAR, FIXED_CHAR, FIXED_BINARY -> body.set("length", type.length());

@@ -12,8 +12,8 @@ import java.util.Objects;
  * @param width how many columns it has before any emit
  * @param names a hint of what to call the emitted columns, depth-first, or none
  */
-record Written(String kind, MessageBuilder body, int width, List<Integer> emit, List<String> names) {
-    Written(String kind, MessageBuilder body, int width) {
+record Written(String kind, MessageWriter body, int width, List<Integer> emit, List<String> names) {
+    Written(String kind, MessageWriter body, int width) {
         this(kind, body, width, range(0, width), List.of());
     }
 
@@ -56,15 +56,15 @@ record Written(String kind, MessageBuilder body, int width, List<Integer> emit, 
         return !List.of("reference", "write", "update", "ddl").contains(kind);
     }
 
-    MessageBuilder rel() {
+    MessageWriter rel() {
         if (!names.isEmpty() && takesEmit()) {
-            body.child("common").set("hint", MessageBuilder.of("output_names", names));
+            body.child("common").set("hint", MessageWriter.of("output_names", names));
         }
         if (!(emit instanceof Range all && all.from == 0 && all.to == width) && !emit.equals(range(0, width))) {
-            body.child("common").set("emit", MessageBuilder.of("output_mapping", emit));
+            body.child("common").set("emit", MessageWriter.of("output_mapping", emit));
         } else if (takesEmit()) {
-            body.child("common").set("direct", new MessageBuilder());
+            body.child("common").set("direct", new MessageWriter());
         }
-        return MessageBuilder.of(kind, body);
+        return MessageWriter.of(kind, body);
     }
 }

@@ -16,18 +16,18 @@ import java.util.Map;
 import java.util.Objects;
 
 /** A message that is being written, with its fields by name. It learns its type when it is built. */
-final class MessageBuilder {
+final class MessageWriter {
     /** Names and values in turn: a large plan has millions of drafts, and most have one field or two. */
     private Object[] fields = {};
 
     private Map<String, Long> trailing = Map.of();
 
-    static MessageBuilder of(String field, Object value) {
-        return new MessageBuilder().set(field, value);
+    static MessageWriter of(String field, Object value) {
+        return new MessageWriter().set(field, value);
     }
 
     /** Takes a draft, a number, a boolean, text, bytes or an enum value's name, or a list of one of these. */
-    MessageBuilder set(String field, Object value) {
+    MessageWriter set(String field, Object value) {
         int at = position(field);
         if (at == fields.length) {
             fields = Arrays.copyOf(fields, at + 2);
@@ -46,19 +46,19 @@ final class MessageBuilder {
     }
 
     /** Puts an integer after the other fields on the wire, where it wins in a reader that has them in one oneof. */
-    MessageBuilder setLast(String field, long value) {
+    MessageWriter setLast(String field, long value) {
         trailing = new LinkedHashMap<>(trailing);
         trailing.put(field, value);
         return this;
     }
 
     /** The message in a field, which is made if it is not there. */
-    MessageBuilder child(String field) {
+    MessageWriter child(String field) {
         int at = position(field);
         if (at == fields.length) {
-            set(field, new MessageBuilder());
+            set(field, new MessageWriter());
         }
-        return (MessageBuilder) fields[at + 1];
+        return (MessageWriter) fields[at + 1];
     }
 
     /** Refuses what Ferry would refuse to read, and gives the depth of the deepest message. */
@@ -67,7 +67,7 @@ final class MessageBuilder {
         size.addMessage(depth);
         for (int at = 1; at < fields.length; at += 2) {
             for (Object value : fields[at] instanceof List<?> items ? items : List.of(fields[at])) {
-                if (value instanceof MessageBuilder child) {
+                if (value instanceof MessageWriter child) {
                     deepest = Math.max(deepest, child.measure(size, depth + 1));
                 } else {
                     size.addValue(
@@ -107,7 +107,7 @@ final class MessageBuilder {
 
     private static Object convert(FieldDescriptor field, Object value) {
         return switch (field.getJavaType()) {
-            case MESSAGE -> ((MessageBuilder) value).build(field.getMessageType());
+            case MESSAGE -> ((MessageWriter) value).build(field.getMessageType());
             case ENUM -> Objects.requireNonNull(field.getEnumType().findValueByName((String) value), (String) value);
             case INT -> Math.toIntExact(((Number) value).longValue());
             case LONG -> ((Number) value).longValue();
