@@ -2,6 +2,7 @@ package dev.ferry.consumer.calcite.internal.parquet;
 
 import dev.ferry.consumer.api.internal.pages.Leaves;
 import dev.ferry.consumer.api.internal.pages.PageFile;
+import dev.ferry.consumer.api.internal.pages.RowGroups;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Condition;
 import dev.ferry.consumer.api.spi.Input;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -66,7 +66,7 @@ public final class ParquetScan {
             }
             List<Integer> positions =
                     input.columns().stream().map(Input.Parquet.Column::position).toList();
-            return IntStream.range(0, footer.getRow_groups().size())
+            return RowGroups.matching(footer, positions, condition).stream()
                     .mapToObj(
                             index -> only(footer, List.of(footer.getRow_groups().get(index))))
                     .map(group -> new GroupScan(group, schema, firstLeaves, wanted).converted())
