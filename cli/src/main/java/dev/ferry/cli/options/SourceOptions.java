@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -139,7 +140,7 @@ public class SourceOptions {
             if (when.matches("-?\\d+")) {
                 builder.asOf(table, Long.parseLong(when));
             } else {
-                builder.asOf(table, (Instant) Conversions.parse(when, Type.timestampTz(9)));
+                builder.asOf(table, (Instant) Objects.requireNonNull(Conversions.parse(when, Type.timestampTz(9))));
             }
         } catch (IllegalArgumentException e) {
             throw new FerryException(ErrorKind.USAGE, usage, e);

@@ -38,7 +38,7 @@ final class ProducersQueries {
 
         private boolean same(List<Object> actual, List<Object> expected) {
             return IntStream.range(0, expected.size())
-                    .allMatch(i -> actual.get(i) instanceof Number ours && expected.get(i) instanceof Number theirs
+                    .allMatch(i -> (actual.get(i) instanceof Number ours && expected.get(i) instanceof Number theirs)
                             ? Math.abs(ours.doubleValue() - theirs.doubleValue())
                                     <= (slack == null ? 0 : slack.get(i)) + TOLERANCE * Math.abs(theirs.doubleValue())
                             : Objects.equals(actual.get(i), expected.get(i)));

@@ -1,6 +1,5 @@
 package dev.ferry.consumer.duckdb;
 
-import static dev.ferry.consumer.sql.Rewording.of;
 import static dev.ferry.consumer.sql.Rewording.outOfRange;
 import static dev.ferry.consumer.sql.Rewording.type;
 
@@ -21,42 +20,43 @@ final class DataErrors {
                     + "|named capture group))";
 
     private static final List<Rewording> RULES = List.of(
-            of("(\\w+ by zero) in expression .*", parts -> parts.group(1)),
-            of("Could not convert string '(.*)' to BOOL" + COLUMN, parts -> noCast(parts.group(1), "boolean")),
-            of(
+            Rewording.of("(\\w+ by zero) in expression .*", parts -> parts.group(1)),
+            Rewording.of(
+                    "Could not convert string '(.*)' to BOOL" + COLUMN, parts -> noCast(parts.group(1), "boolean")),
+            Rewording.of(
                     "Could not convert string ['\"](.*)['\"] to " + TYPE + COLUMN,
                     parts -> noCast(
                             unspoiled(parts.group(1)),
                             parts.group(2).equals("INT128") ? "uuid" : type(parts.group(2)))),
-            of(
+            Rewording.of(
                     "(?:invalid )?(date|time|timestamp) field (?:format|value out of range): \"(.*?)\"(?:, expected .*)?"
                             + COLUMN,
                     parts -> noCast(
                             unspoiled(parts.group(2)),
                             parts.group(1).equals("time") ? "a time" : "a date or a timestamp")),
-            of(
+            Rewording.of(
                     "Could not parse string \"<(.*)\" according to format specifier \"<(.*?)\"(?:\n.*)?",
                     parts -> "the text '" + parts.group(1) + "' does not match the format '" + parts.group(2) + "'"),
-            of(
+            Rewording.of(
                     "(?:Type \\w+ with value|Casting value|Could not cast value|Failed to cast decimal value) \"?([^ \"]+)\"? "
                             + "(?:can't be cast .*? type|to type|to) " + TYPE + ".*",
                     parts -> outOfRange(parts.group(1), parts.group(2))),
             // The operands of decimals are shown without their points.
-            of(
+            Rewording.of(
                     "Overflow in (\\w+) of DECIMAL.*",
                     parts -> "overflow in " + parts.group(1).toLowerCase(Locale.ROOT) + " of decimals"),
-            of(
+            Rewording.of(
                     "Overflow in (\\w+) of " + TYPE + " (\\(.*\\)).*",
                     parts -> "overflow in " + parts.group(1) + ": " + parts.group(3) + " does not fit "
                             + type(parts.group(2))),
-            of(
+            Rewording.of(
                     "(?:Pattern failed to parse, error: ')?" + PATTERN_FAULT + "(?::.*|')?",
                     parts -> "cannot read the regular expression: " + parts.group(1)),
-            of(
+            Rewording.of(
                     "TProtocolException.*|Out of buffer|\\w+ converted type can only.*",
                     parts -> "a Parquet file is damaged"),
-            of("Insufficient padding in .PAD.*", parts -> "there are no characters to pad with"),
-            of("(.*) when casting from source column .*", parts -> parts.group(1)));
+            Rewording.of("Insufficient padding in .PAD.*", parts -> "there are no characters to pad with"),
+            Rewording.of("(.*) when casting from source column .*", parts -> parts.group(1)));
 
     private DataErrors() {}
 

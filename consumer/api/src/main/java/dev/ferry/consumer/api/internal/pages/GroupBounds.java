@@ -143,7 +143,7 @@ final class GroupBounds implements Predicate<RowGroup> {
     }
 
     private BigInteger unscaled(byte[] end) {
-        boolean unsigned = leaf.isSetLogicalType() && leaf.getLogicalType().isSetINTEGER()
+        boolean unsigned = (leaf.isSetLogicalType() && leaf.getLogicalType().isSetINTEGER())
                 ? !leaf.getLogicalType().getINTEGER().isIsSigned()
                 : String.valueOf(leaf.getConverted_type()).startsWith("UINT");
         return switch (leaf.getType()) {
