@@ -17,6 +17,7 @@ import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -130,20 +131,23 @@ public final class InputScans {
         return VIEW_PREFIX + VIEWS.incrementAndGet();
     }
 
-    /** One view for each set of constants among the files. */
+    /** One view for each set of constants among the files. A view reads a file once, so each repeat of one goes in another. */
     private Scan parquet(Input.Parquet input, Schema wanted) {
         org.apache.parquet.schema.MessageType footer =
                 ParquetFiles.footer(input.files().get(0).version().path());
-        Map<List<@Nullable Object>, List<FileVersion>> alike = new LinkedHashMap<>();
-        input.files()
-                .forEach(file -> alike.computeIfAbsent(file.constants(), unused -> new ArrayList<>())
-                        .add(file.version()));
+        record Group(List<@Nullable Object> constants, int repeat) {}
+        Map<FileVersion, Integer> listed = new HashMap<>();
+        Map<Group, List<FileVersion>> alike = new LinkedHashMap<>();
+        for (Input.Parquet.File file : input.files()) {
+            Group group = new Group(file.constants(), listed.merge(file.version(), 1, Integer::sum));
+            alike.computeIfAbsent(group, unused -> new ArrayList<>()).add(file.version());
+        }
         List<Scan> parts = new ArrayList<>();
-        alike.forEach((constants, files) -> {
+        alike.forEach((group, files) -> {
             List<Scan.Column> columns = new ArrayList<>();
             for (Input.Parquet.Column column : input.columns()) {
                 Field field = wanted.field(columns.size());
-                Object constant = constants.get(columns.size());
+                Object constant = group.constants().get(columns.size());
                 columns.add(
                         column.isConstant()
                                 ? new Scan.Column(

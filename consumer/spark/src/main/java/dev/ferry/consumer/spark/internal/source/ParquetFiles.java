@@ -137,7 +137,7 @@ public final class ParquetFiles {
                 .toArray(org.apache.spark.sql.types.StructField[]::new));
         return Temporary.view(
                 name,
-                // Or a folder named as key=value would be a column. A file that is listed twice is read twice.
+                // Or a folder named as key=value would be a column.
                 spark -> spark.read()
                         .schema(schema)
                         .option("recursiveFileLookup", true)
