@@ -8,6 +8,7 @@ import sys
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from pathlib import Path
+from time import sleep
 from uuid import UUID
 
 import pyarrow as pa
@@ -146,6 +147,30 @@ def others() -> None:
     create("recreated", rows.schema).append(rows)
     CATALOG.drop_table("db.recreated")
     create("recreated", rows.schema)
+    fixed = pa.table({"code": pa.array([b"\x02x", b"\x02y"], pa.binary(2))})
+    create("by_fixed", fixed.schema, "code").append(fixed)
+
+
+def repeated() -> None:
+    """One file, listed twice."""
+    rows = pa.table({"id": [1, 2]})
+    table = create("repeated", rows.schema)
+    file = FOLDER / "repeated" / "rows.parquet"
+    pq.write_table(rows, file)
+    for _ in range(2):
+        table.add_files([str(file)], check_duplicate_files=False)
+    keep(table, now=True)
+
+
+def expired() -> None:
+    """Four appends of a row, whose times it prints. The second has expired."""
+    table = create("expired", pa.schema([("id", pa.int64())]))
+    for number in range(4):
+        table.append(pa.table({"id": [number]}))
+        print(table.current_snapshot().timestamp_ms)
+        sleep(0.002)
+    second = table.snapshots()[1].snapshot_id
+    table.maintenance.expire_snapshots().by_id(second).commit()
 
 
 def thousand() -> None:
@@ -187,7 +212,7 @@ def s3(url: str, endpoint: str, key: str, secret: str) -> None:
 
 
 def tests() -> None:
-    for write in (changed, types, others, thousand):
+    for write in (changed, types, others, repeated, expired, thousand):
         write()
 
 

@@ -23,6 +23,7 @@ import dev.ferry.tests.flight.SqlClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +40,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Iceberg tables that pyiceberg and Spark wrote, against the rows that those tools have for them. */
 class IcebergIT {
-    private static final Set<String> ALSO_ON_SPARK = Set.of("deleted@now", "keyed@now", "evolved@now", "migrated@now");
+    private static final Set<String> ALSO_ON_SPARK =
+            Set.of("deleted@now", "keyed@now", "evolved@now", "migrated@now", "repeated@now");
     private static final Schema THOUSAND = Schema.of(new Field("id", Type.I64), new Field("p", Type.I64));
 
     private static LakeFolder python;
     private static Map<String, LakeFolder> writers;
+    private static List<Instant> appends;
 
     @BeforeAll
     static void write(@TempDir Path one, @TempDir Path other) throws Exception {
         python = new LakeFolder(Files.createDirectory(one.toRealPath().resolve("tables")));
-        Python.run("iceberg_tables.py", python.path(), "tests");
+        appends = Python.run("iceberg_tables.py", python.path(), "tests")
+                .lines()
+                .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)))
+                .toList();
         writers = Map.of("pyiceberg", python, "spark", LakeFolder.unpacked("iceberg-by-spark.tar.gz", other));
         // Whatever opened another partition's file would now fail.
         python.delete("thousand", "data/p=(?!417/).*");
@@ -162,6 +168,20 @@ class IcebergIT {
         assertThat(rows(python.on("duckdb"), "SELECT count(id) FROM empty")).containsExactly(List.of(0L));
         assertThat(rows(python.on("duckdb"), "SELECT 1 FROM thousand WHERE p < 0"))
                 .isEmpty();
+    }
+
+    @Test
+    void aTimeWhoseSnapshotHasExpiredDoesNotGiveAnOlderOne() {
+        String count = "SELECT count(*) FROM expired";
+        Map.of(appends.get(0), 1L, appends.get(2).plusMillis(1), 3L, appends.get(3), 4L)
+                .forEach((time, rows) -> assertThat(rows(python.on("duckdb").asOf("expired", time), count))
+                        .containsExactly(List.of(rows)));
+        fails(python.on("duckdb").asOf("expired", appends.get(1)), count, ErrorKind.MISSING_INPUT, "has expired");
+    }
+
+    @Test
+    void aPartitionOfFixedBytesIsRefused() {
+        fails(python.on("duckdb"), "FROM by_fixed", ErrorKind.UNSUPPORTED, "partitioned by code", "fixed[2]");
     }
 
     @Test
