@@ -36,6 +36,11 @@
       <artifactId>ferry-cli</artifactId>
     </dependency>
     <dependency>
+      <!-- Or it would come by way of ferry-calcite, without PostgreSQL's driver. -->
+      <groupId>dev.ferry</groupId>
+      <artifactId>ferry-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <scope>test</scope>

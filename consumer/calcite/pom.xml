@@ -28,6 +28,13 @@
       <groupId>dev.ferry</groupId>
       <artifactId>ferry-jdbc</artifactId>
       <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Such a schema comes with its own driver. -->
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.calcite</groupId>
