@@ -155,3 +155,16 @@ UPDATE #for_writers SET twice = 2 WHERE id = 1;
 KEEP for_writers;
 
 CREATE TABLE #variant USING delta AS SELECT 1 AS id, parse_json('{"a": 1}') AS v;
+
+-- As before Delta 3.3: the partitions are in the session's zone, and do not say so.
+SET spark.databricks.delta.write.utcTimestampPartitionValues = false;
+CREATE TABLE #wall_clocks USING delta PARTITIONED BY (at)
+  AS SELECT * FROM VALUES (1, TIMESTAMP '2021-01-01 03:00:00Z'), (2, TIMESTAMP '2021-07-01 03:00:00.5Z'), (3, NULL) AS t(id, at);
+INSERT INTO #wall_clocks VALUES (4, TIMESTAMP '2021-11-07 08:30:00Z');
+
+-- As Spark 2 wrote: early days are Julian.
+SET spark.sql.parquet.datetimeRebaseModeInWrite = LEGACY;
+SET spark.sql.parquet.int96RebaseModeInWrite = LEGACY;
+CREATE TABLE #julian (id INT, day DATE, at TIMESTAMP, days ARRAY<DATE>) USING delta PARTITIONED BY (id);
+INSERT INTO #julian VALUES (1, DATE '1582-10-15', TIMESTAMP '1900-01-01 00:00:00Z', array(DATE '2020-01-01')),
+  (2, DATE '0001-01-01', TIMESTAMP '1850-01-01 00:00:00Z', array(DATE '1500-01-01'));

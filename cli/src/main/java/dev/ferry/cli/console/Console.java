@@ -177,19 +177,20 @@ public final class Console {
             return error.kind().exitCode();
         }
         boolean ours = error.kind() == ErrorKind.INTERNAL_ERROR;
-        err.println(
-                Visible.text(withoutDatabaseUrls(subject + ": " + error.kind().label() + ": " + error.getMessage())
-                        + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
+        err.println(Visible.text(withoutPasswords(subject + ": " + error.kind().label() + ": " + error.getMessage())
+                + (ours ? "; this is a bug in Ferry, and FERRY_LOG_LEVEL=debug shows more" : "")));
         if ("debug".equalsIgnoreCase(System.getenv("FERRY_LOG_LEVEL"))) {
             StringWriter trace = new StringWriter();
             error.printStackTrace(new PrintWriter(trace));
-            err.print(withoutDatabaseUrls(trace.toString()));
+            err.print(withoutPasswords(trace.toString()));
         }
         return error.kind().exitCode();
     }
 
-    /** A message may quote an argument that was given in the wrong place, and such a URL may hold a password. */
-    private static String withoutDatabaseUrls(String message) {
-        return message.replaceAll("(jdbc:[\\w-]+:)\\S*[=@]\\S*?('?,?(?:\\s|$))", "$1...$2");
+    /** A message may quote an argument that was given in the wrong place, and that may be or hold a password. */
+    private static String withoutPasswords(String message) {
+        return message.replaceAll("(jdbc:[\\w-]+:)\\S*[=@]\\S*?('?,?(?:\\s|$))", "$1...$2")
+                .replaceAll("(?i)(\\b(?:postgres(?:ql)?|mysql):/+)\\S*@", "$1***@")
+                .replaceAll("(?i)(--[\\w-]*password=)[^\\s']+", "$1***");
     }
 }

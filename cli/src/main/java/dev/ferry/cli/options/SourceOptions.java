@@ -8,7 +8,9 @@ import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Type;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +33,7 @@ public class SourceOptions {
     @Option(
             names = "--table",
             paramLabel = "NAME=PATH",
-            description = "A table in a file, a folder or a glob, here or at an s3:// URL. Repeatable.")
+            description = "A table in a file, a folder, a glob, Delta or Iceberg, here or at an s3:// URL. Repeatable.")
     public List<String> tables = new ArrayList<>();
 
     @Option(
@@ -39,6 +41,12 @@ public class SourceOptions {
             paramLabel = "NAME=WHEN",
             description = "Read a Delta or Iceberg table at a version, a snapshot's id or an ISO time. Repeatable.")
     List<String> states = new ArrayList<>();
+
+    @Option(
+            names = "--writer-zone",
+            paramLabel = "NAME=ZONE",
+            description = "The time zone of a Delta table's partitions that have no offset, such as UTC. Repeatable.")
+    List<String> zones = new ArrayList<>();
 
     @Option(
             names = "--db",
@@ -125,6 +133,9 @@ public class SourceOptions {
             builder.table(table.substring(0, equals), expandHome(table.substring(equals + 1)));
         }
         states.forEach(state -> addState(builder, state));
+        for (String zone : zones) {
+            addZone(builder, zone);
+        }
         return builder;
     }
 
@@ -143,6 +154,19 @@ public class SourceOptions {
                 builder.asOf(table, (Instant) Objects.requireNonNull(Conversions.parse(when, Type.timestampTz(9))));
             }
         } catch (IllegalArgumentException e) {
+            throw new FerryException(ErrorKind.USAGE, usage, e);
+        }
+    }
+
+    private static void addZone(SessionBuilder builder, String zone) {
+        int equals = zone.indexOf('=');
+        String usage = "--writer-zone takes NAME=ZONE, such as t=UTC or t=Europe/Paris, not " + zone;
+        if (equals < 1) {
+            throw FerryException.usage(usage);
+        }
+        try {
+            builder.writerZone(zone.substring(0, equals), ZoneId.of(zone.substring(equals + 1)));
+        } catch (DateTimeException e) {
             throw new FerryException(ErrorKind.USAGE, usage, e);
         }
     }

@@ -58,6 +58,7 @@ public final class TableOptions extends SourceOptions {
         return namesTables()
                 || engine != null
                 || !states.isEmpty()
+                || !zones.isEmpty()
                 || !plugins.isEmpty()
                 || text.isAnyGiven()
                 || !readable.isEmpty()

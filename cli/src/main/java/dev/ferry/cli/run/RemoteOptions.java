@@ -40,7 +40,7 @@ final class RemoteOptions {
         }
         if (url != null && hasLocalOptions) {
             throw FerryException.usage(
-                    "the server has its own engine and tables, so --remote goes with none of --data, --table, --db, --engine, --allow-read, --allow-write and --validate");
+                    "the server has its own engine and tables, so --remote goes with none of --data, --table, --db, --jdbc, --as-of, --engine, --allow-read, --allow-write and --validate");
         }
     }
 

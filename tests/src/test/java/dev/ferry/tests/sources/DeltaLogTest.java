@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -218,6 +219,42 @@ class DeltaLogTest {
             throws IOException {
         edit(folder, name, version, text -> text.replace(old, now));
         fails(table(name), kind, words);
+    }
+
+    @Test
+    void aPartitionWithoutAnOffsetNeedsItsWritersZone() {
+        ZoneId pacific = ZoneId.of("America/Los_Angeles");
+        String instants = "SELECT id, \"at\" FROM t WHERE \"at\" >= TIMESTAMPTZ '2021-01-01 03:00:00Z' ORDER BY id";
+        assertThat(rows(table("wall_clocks"), SUM)).hasToString("[[4, 10]]");
+        fails(table("wall_clocks"), UNSUPPORTED, "partition at=", "--writer-zone");
+        LakeFolder.fails(
+                table("wall_clocks"), "SELECT id FROM t WHERE \"at\" < DATE '2000-01-01'", UNSUPPORTED, "zone");
+        assertThat(rows(table("wall_clocks").writerZone("t", pacific).asOf("t", 0), instants))
+                .hasToString("[[1, 2021-01-01T03:00:00Z], [2, 2021-07-01T03:00:00.500Z]]");
+        fails(table("wall_clocks").writerZone("t", pacific), UNSUPPORTED, "2021-11-07T01:30", "showed twice");
+        // A partition that has an offset keeps it.
+        assertThat(rows(table("partitions").writerZone("t", pacific), "SELECT \"at\" FROM t WHERE id = 1"))
+                .hasToString("[[2021-11-07T08:30:00.123456Z]]");
+        fails(table("expected/vectors@0").writerZone("t", pacific), USAGE, "only Delta");
+        String given = "t=" + folder.table("wall_clocks");
+        assertThat(LakeFolder.ferry("sql", instants, "--table", given, "--writer-zone", "t=-08:00"))
+                .contains("2021-01-01T03:00:00");
+        assertThat(LakeFolder.refusal("sql", SUM, "--table", given, "--writer-zone", "t=Mars"))
+                .contains("--writer-zone takes");
+    }
+
+    @Test
+    void anEarlyValueInSparksLegacyCalendarIsRefused() {
+        assertThat(rows(table("julian"), "FROM t WHERE id = 1"))
+                .hasToString("[[1, 1582-10-15, 1900-01-01T00:00:00Z, [2020-01-01]]]");
+        for (String column : List.of("day", "at", "days")) {
+            LakeFolder.fails(
+                    table("julian"),
+                    "SELECT \"" + column + "\" FROM t",
+                    UNSUPPORTED,
+                    "column " + column,
+                    "legacy calendar");
+        }
     }
 
     @Test

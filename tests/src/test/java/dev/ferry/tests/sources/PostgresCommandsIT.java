@@ -31,7 +31,7 @@ class PostgresCommandsIT {
     private static final String QUERY = "SELECT name FROM pg.items WHERE id = 2";
     private static final Postgres.Database DATABASE = Postgres.create(
             "commands",
-            "CREATE TABLE items (id int, name text, place point); INSERT INTO items VALUES (1, 'tea'), (2, 'rice')");
+            "CREATE TABLE items (id int, name text, share numeric, place point); INSERT INTO items VALUES (1, 'tea', 1 / 3.0), (2, 'rice', 0.5)");
     private static final String WITH_PASSWORD =
             "pg=" + DATABASE.url() + "&password=" + URLEncoder.encode(Postgres.PASSWORD, StandardCharsets.UTF_8);
 
@@ -100,6 +100,18 @@ class PostgresCommandsIT {
     }
 
     @Test
+    void aCheckFindsTheValueThatARunWouldRefuse() throws IOException {
+        Path plan = folder.resolve("plan.json");
+        Path query = Files.writeString(folder.resolve("query.sql"), "SELECT id, share FROM items");
+        ferry(0, "compile", "--jdbc", WITH_PASSWORD, "--output", plan, query);
+        for (String command : List.of("check", "run")) {
+            assertThat(ferry(ErrorKind.QUERY_FAILED.exitCode(), command, plan, "--jdbc", WITH_PASSWORD))
+                    .contains("column share", "0.33333333333333333333");
+        }
+        DATABASE.awaitConnections(0, "application_name = 'Ferry'");
+    }
+
+    @Test
     void noMistakeShowsTheSecret() throws IOException {
         String url = DATABASE.url();
         String bare = url.substring(0, url.indexOf('?'));
@@ -118,6 +130,13 @@ class PostgresCommandsIT {
             ferry(usage, "sql", QUERY, "--jdbc", wrong);
         }
         ferry(usage, "sql", QUERY, "--jbdc", WITH_PASSWORD);
+        ferry(usage, "sql", QUERY, "--jdbc", "pg=" + url, "--jdbc-password=" + SECRET);
+        ferry(
+                ErrorKind.MISSING_INPUT.exitCode(),
+                "sql",
+                QUERY,
+                "--db",
+                "postgresql://owner:" + SECRET + "@127.0.0.1/commands");
         ferry(usage, "sql", QUERY, "--jdbc", WITH_PASSWORD, "--jdbc", WITH_PASSWORD);
         Path password = Files.writeString(folder.resolve("password"), SECRET);
         ferry(usage, "sql", QUERY, "--jdbc", WITH_PASSWORD, "--jdbc-password-file", "other=" + password);

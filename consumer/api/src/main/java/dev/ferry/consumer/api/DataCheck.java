@@ -39,10 +39,10 @@ final class DataCheck {
     /** What the plan itself makes or redefines, and so need not be there beforehand. */
     private final Set<String> made = new HashSet<>();
 
-    DataCheck(Plan plan, PlanRunner runner) {
+    DataCheck(Plan plan, PlanRunner runner, TableFinder finder) {
         this.plan = plan.withOwnValues();
         this.runner = runner;
-        this.finder = runner.finder();
+        this.finder = finder;
         this.tables = runner.tables(finder::find, finder, runner.open().deadline());
     }
 

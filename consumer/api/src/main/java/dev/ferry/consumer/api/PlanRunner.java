@@ -160,6 +160,17 @@ record PlanRunner(
         });
     }
 
+    List<FerryException> check(Plan plan) {
+        Deadline deadline = open.deadline();
+        OpenSets snapshots = snapshots(deadline);
+        Runnable release = snapshots.hold();
+        try {
+            return new DataCheck(plan, this, finder(snapshots, deadline)).faults();
+        } finally {
+            release.run();
+        }
+    }
+
     /** With {@code whole}, no column may be ambiguous. Without, only a query that uses such a column is refused. */
     Schema schema(Source source, boolean whole) {
         OpenTables tables = tables(open.deadline());
@@ -214,8 +225,7 @@ record PlanRunner(
     OpenTables tables(Function<Source.Table, Optional<Place>> places, TableFinder finder, Deadline deadline) {
         return new OpenTables(
                 table -> places.apply(table).orElseThrow(() -> finder.missing(table)),
-                open.choices()::text,
-                open.choices()::state,
+                open.choices(),
                 access,
                 open.inputFiles(),
                 Objects.requireNonNullElse(

@@ -302,7 +302,7 @@ public final class Session implements AutoCloseable {
      * first fault is the one that a run would throw.
      */
     public List<FerryException> check(Plan plan) {
-        return DeepStack.call(() -> new DataCheck(plan, runner).faults());
+        return DeepStack.call(() -> runner.check(plan));
     }
 
     /** Finds the files that a plan reads without running it, so that no result of this session replaces them. */

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -49,6 +50,7 @@ public final class SessionBuilder {
     private final List<Path> pluginJars = new ArrayList<>();
     private final Map<String, TextOptions> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, AsOf> states = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, ZoneId> zones = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private TextOptions commonText = TextOptions.NONE;
     private @Nullable String engine;
     private @Nullable Path data;
@@ -187,6 +189,14 @@ public final class SessionBuilder {
     private SessionBuilder asOf(String table, AsOf state) {
         if (states.putIfAbsent(table, state) != null) {
             throw FerryException.usage("two states are asked for table " + table + "; give it under two names");
+        }
+        return this;
+    }
+
+    /** Gives the zone of the program that wrote this Delta table, for partitions that are timestamps without an offset. */
+    public SessionBuilder writerZone(String table, ZoneId zone) {
+        if (zones.putIfAbsent(table, zone) != null) {
+            throw FerryException.usage("two zones are given for table " + table);
         }
         return this;
     }
@@ -337,7 +347,7 @@ public final class SessionBuilder {
                 chosen.name(),
                 chosen.open(settings),
                 timeout,
-                new TableChoices(commonText, texts, states),
+                new TableChoices(commonText, texts, states, zones),
                 () -> given.stream()
                         .flatMap(location -> TableFinder.at(location).paths().stream())
                         .toList());

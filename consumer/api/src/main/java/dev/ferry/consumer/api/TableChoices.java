@@ -1,11 +1,13 @@
 package dev.ferry.consumer.api;
 
+import dev.ferry.consumer.api.internal.tables.OpenTables;
 import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.internal.text.TextSettings;
 import dev.ferry.consumer.api.table.AsOf;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Names;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,17 +15,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How the user wants tables read: the text options for all, and text options and older states by name. */
-record TableChoices(TextOptions commonText, Map<String, TextOptions> texts, Map<String, AsOf> states) {
+/** How the user wants tables read: the text options for all, and text options, older states and writers' zones by name. */
+record TableChoices(
+        TextOptions commonText, Map<String, TextOptions> texts, Map<String, AsOf> states, Map<String, ZoneId> zones)
+        implements OpenTables.Choices {
     TableChoices {
         texts = Map.copyOf(texts);
         states = Map.copyOf(states);
+        zones = Map.copyOf(zones);
     }
 
     /** A choice for a misspelled name would leave the table that was meant to be misread. */
     void checkNames(TableFinder finder) {
         checkNames(texts.keySet(), "text options are given", finder);
         checkNames(states.keySet(), "an older state is asked", finder);
+        checkNames(zones.keySet(), "a writer's zone is given", finder);
     }
 
     private static void checkNames(Set<String> names, String choice, TableFinder finder) {
@@ -37,14 +43,21 @@ record TableChoices(TextOptions commonText, Map<String, TextOptions> texts, Map<
     }
 
     /** Text that a plan declares itself takes the options for all tables. */
-    TextSettings text(Source source) {
+    @Override
+    public TextSettings text(Source source) {
         return chosen(texts, source)
                 .reduce(TextOptions.NONE, TextOptions::or)
                 .or(commonText)
                 .settings();
     }
 
-    Optional<AsOf> state(Source source) {
+    @Override
+    public Optional<ZoneId> writerZone(Source source) {
+        return chosen(zones, source).findFirst();
+    }
+
+    @Override
+    public Optional<AsOf> state(Source source) {
         return chosen(states, source).findFirst();
     }
 

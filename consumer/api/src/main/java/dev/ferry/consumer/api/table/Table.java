@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.table;
 
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.plans.types.Schema;
+import java.time.ZoneId;
 import java.util.Optional;
 import java.util.Set;
 
@@ -23,6 +24,11 @@ public interface Table {
 
     /** The same table in an older state, or none if it is of a kind that keeps no history. */
     default Optional<Table> asOf(AsOf state) {
+        return Optional.empty();
+    }
+
+    /** The same table with the zone in which its writer noted times, or none if it is of a kind that needs no such. */
+    default Optional<Table> writtenIn(ZoneId zone) {
         return Optional.empty();
     }
 

@@ -10,6 +10,7 @@ import dev.ferry.consumer.api.table.Table;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
 import java.nio.file.NoSuchFileException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,20 +19,27 @@ import org.jspecify.annotations.Nullable;
 final class DeltaTable implements Table {
     private final Location location;
     private final @Nullable AsOf wanted;
+    private final @Nullable ZoneId writerZone;
     private @Nullable TableVersion version;
 
-    private DeltaTable(Location location, @Nullable AsOf wanted) {
+    private DeltaTable(Location location, @Nullable AsOf wanted, @Nullable ZoneId writerZone) {
         this.location = location;
         this.wanted = wanted;
+        this.writerZone = writerZone;
     }
 
     static Table latest(Location location) {
-        return new DeltaTable(location, null);
+        return new DeltaTable(location, null, null);
     }
 
     @Override
     public Optional<Table> asOf(AsOf state) {
-        return Optional.of(new DeltaTable(location, state));
+        return Optional.of(new DeltaTable(location, state, writerZone));
+    }
+
+    @Override
+    public Optional<Table> writtenIn(ZoneId zone) {
+        return Optional.of(new DeltaTable(location, wanted, zone));
     }
 
     private synchronized TableVersion version() {
@@ -51,7 +59,7 @@ final class DeltaTable implements Table {
         TableVersion state = version();
         try {
             List<ListedFile> files = new FileSkipping(request, state.columns())
-                    .kept(state.files()).stream()
+                    .kept(WallClocks.resolved(request, state.columns(), state.files(), writerZone)).stream()
                             .map(file -> new ListedFile(
                                     location.file(file.path()), file.partition(), state.deletedRows(file), List.of()))
                             .toList();

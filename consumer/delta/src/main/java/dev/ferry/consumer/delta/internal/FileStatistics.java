@@ -13,7 +13,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class FileStatistics {
     private static final ObjectReader JSON =
             new ObjectMapper().reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    private static final Pattern HAS_OFFSET = Pattern.compile(".*:\\d\\d(\\.\\d+)?(Z|[+-][\\d:]+)");
     private static final int DOUBLE_DIGITS = 14;
     private static final int LAST_ASCII = 0x7F;
 
@@ -110,8 +108,7 @@ final class FileStatistics {
     }
 
     private static @Nullable Point moment(String text, Type type, boolean upper) {
-        if (text.isBlank()
-                || (type.is(Kind.TIMESTAMP_TZ) && !HAS_OFFSET.matcher(text).matches())) {
+        if (text.isBlank() || (type.is(Kind.TIMESTAMP_TZ) && !WallClocks.hasOffset(text))) {
             return null;
         }
         try {

@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.types.Type;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the text in which the log keeps a file's partition. A timestamp without an offset is in UTC. */
+/** Reads the text in which the log keeps a file's partition. An instant without an offset is left as a wall clock's time, for {@link WallClocks}. */
 final class PartitionValues {
     private static final String ESCAPE = "\\" + "u00";
     private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:" + Pattern.quote(ESCAPE) + "\\p{XDigit}{2})++");
@@ -42,7 +43,9 @@ final class PartitionValues {
                     : ByteString.copyFromUtf8(text);
         }
         try {
-            return Conversions.parse(text, column.type());
+            boolean isWallClock = column.type().is(Kind.TIMESTAMP_TZ) && !WallClocks.hasOffset(text);
+            return Conversions.parse(
+                    text, isWallClock ? Type.timestamp(column.type().precision()) : column.type());
         } catch (IllegalArgumentException e) {
             throw FerryException.queryFailed("the log of " + label + " has the partition "
                     + column.listed().name() + "=" + text + ", which is no "

@@ -40,8 +40,14 @@ import org.jspecify.annotations.Nullable;
  * The columns of a Parquet file.
  *
  * @param elements its schema as it stands there
+ * @param inOldCalendar the positions of the columns that may have values of {@link OldCalendar}
  */
-public record Footer(FileVersion version, long rows, List<Footer.Column> columns, List<SchemaElement> elements) {
+public record Footer(
+        FileVersion version,
+        long rows,
+        List<Footer.Column> columns,
+        List<SchemaElement> elements,
+        Set<Integer> inOldCalendar) {
     private static final Remembered<FileVersion, Footer> KNOWN = new Remembered<>();
     private static final Remembered<FileVersion, byte[]> FETCHED = new Remembered<>();
     private static final int TAIL_BYTES = 8;
@@ -59,7 +65,9 @@ public record Footer(FileVersion version, long rows, List<Footer.Column> columns
         return KNOWN.get(version, version, () -> {
             FileMetaData file = metadata(version);
             try {
-                return new Footer(version, file.getNum_rows(), columns(file), file.getSchema());
+                List<Column> columns = columns(file);
+                return new Footer(
+                        version, file.getNum_rows(), columns, file.getSchema(), OldCalendar.columns(file, columns));
             } catch (RuntimeException e) {
                 throw damaged(version, e);
             }

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 public final class LakeFolders {
     /** In the order in which they are sought. A Delta table may keep Iceberg's metadata too, which lags behind. */
     public enum Format {
-        DELTA("a Delta", "_delta_log", "read its whole folder as a table, with ferry-delta on the class path"),
-        ICEBERG("an Iceberg", "metadata", "read its whole folder as a table, with ferry-iceberg on the class path"),
+        DELTA("a Delta", "_delta_log", "give that folder itself as a table, which in Java needs ferry-delta"),
+        ICEBERG("an Iceberg", "metadata", "give that folder itself as a table, which in Java needs ferry-iceberg"),
         HUDI("a Hudi", ".hoodie", "export it as Parquet");
 
         private final String called;

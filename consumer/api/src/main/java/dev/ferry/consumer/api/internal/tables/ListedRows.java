@@ -3,15 +3,18 @@ package dev.ferry.consumer.api.internal.tables;
 import dev.ferry.consumer.api.internal.pages.ColumnValues;
 import dev.ferry.consumer.api.internal.pages.PageFile;
 import dev.ferry.consumer.api.internal.parquet.Footer;
+import dev.ferry.consumer.api.internal.parquet.OldCalendar;
 import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.ListedFile.DeletedKeys;
+import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ListedRows implements Cursor {
     private final String label;
     private final ListedFile file;
+    private final Set<Integer> inOldCalendar;
     private final PageFile pages;
     private final Reading wanted;
     private final List<Reading> keys = new ArrayList<>();
@@ -30,6 +34,7 @@ final class ListedRows implements Cursor {
         this.label = table + " (" + file.path() + ")";
         this.file = file;
         Footer footer = ListedScans.footer(file);
+        inOldCalendar = footer.inOldCalendar();
         Type ids = footer.fieldIds();
         pages = new PageFile(file.path());
         try {
@@ -128,7 +133,15 @@ final class ListedRows implements Cursor {
         @Nullable
         Object[] widen(@Nullable Object[] row) {
             for (int i = 0; i < row.length; i++) {
-                row[i] = values[i] == null ? constants[i] : bindings.get(i).value(label, row[i], file.constants());
+                Binding binding = bindings.get(i);
+                if (!inOldCalendar.isEmpty()
+                        && inOldCalendar.contains(binding.position())
+                        && OldCalendar.shifts(row[i])) {
+                    throw FerryException.unsupported(
+                            "column " + binding.column().name() + " of " + label
+                                    + " has a date before 1582 or a timestamp before 1900 in Spark's legacy calendar; have Spark 3.1 or later rewrite it in the mode CORRECTED");
+                }
+                row[i] = values[i] == null ? constants[i] : binding.value(label, row[i], file.constants());
             }
             return row;
         }

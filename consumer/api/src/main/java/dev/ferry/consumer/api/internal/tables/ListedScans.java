@@ -88,7 +88,7 @@ final class ListedScans {
                     .allMatch(i -> bindings.get(i).isPlainFor(request.columns().type(i)));
             List<FileScans.Bound> direct = new ArrayList<>();
             for (Opened opened : group) {
-                if (plain && !opened.file().hasDeletes()) {
+                if (plain && !opened.file().hasDeletes() && !hasOldCalendar(opened.footer(), bindings)) {
                     direct.add(bound(opened, bindings));
                 } else {
                     streamed.add(piece(opened));
@@ -103,6 +103,10 @@ final class ListedScans {
                     request.label(), new ListedBatches(request.label(), used, request.columns(), streamed)));
         }
         return FileScans.joined(request, parts);
+    }
+
+    private static boolean hasOldCalendar(Footer footer, List<Binding> bindings) {
+        return bindings.stream().map(Binding::position).anyMatch(footer.inOldCalendar()::contains);
     }
 
     private List<Binding> bind(Footer footer) {

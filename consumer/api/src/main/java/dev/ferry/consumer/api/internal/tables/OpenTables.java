@@ -13,6 +13,7 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of one run. Each is opened once, so that all of its reads see the same state. */
 public final class OpenTables {
     private final Function<Source.Table, Place> places;
-    private final Function<Source, TextSettings> texts;
-    private final Function<Source, Optional<AsOf>> states;
+    private final Choices choices;
     private final Access access;
     private final Set<Path> filesRead;
     private final int threads;
@@ -35,6 +35,15 @@ public final class OpenTables {
     private final Map<Source, Place> found = new HashMap<>();
     private final Map<Source, Table> opened = new ConcurrentHashMap<>();
     private volatile @Nullable Path remoteFile;
+
+    /** How the user wants a source read. */
+    public interface Choices {
+        TextSettings text(Source source);
+
+        Optional<AsOf> state(Source source);
+
+        Optional<ZoneId> writerZone(Source source);
+    }
 
     /** Looked for when the first file is opened, and no sooner. */
     private static final class Sources {
@@ -47,15 +56,13 @@ public final class OpenTables {
     /** Adds each file that it finds to {@code filesRead}. */
     public OpenTables(
             Function<Source.Table, Place> places,
-            Function<Source, TextSettings> texts,
-            Function<Source, Optional<AsOf>> states,
+            Choices choices,
             Access access,
             Set<Path> filesRead,
             int threads,
             Deadline deadline) {
         this.places = places;
-        this.texts = texts;
-        this.states = states;
+        this.choices = choices;
         this.access = access;
         this.filesRead = filesRead;
         this.threads = threads;
@@ -75,8 +82,11 @@ public final class OpenTables {
         if (!(source instanceof Source.Table name && place(name) instanceof Place.Stored stored)) {
             return Optional.empty();
         }
-        if (states.apply(source).isPresent()) {
+        if (choices.state(source).isPresent()) {
             throw noHistory(source);
+        }
+        if (choices.writerZone(source).isPresent()) {
+            throw needsNoZone(source);
         }
         return Optional.of(new Input.Stored(label(source), stored.names()));
     }
@@ -85,7 +95,7 @@ public final class OpenTables {
     public Table table(Source source) {
         Table table = opened.get(source);
         if (table == null) {
-            Table latest = open(source);
+            Table latest = inWritersZone(source, open(source));
             table = state(source)
                     .map(state -> latest.asOf(state).orElseThrow(() -> noHistory(source)))
                     .orElse(latest);
@@ -94,9 +104,20 @@ public final class OpenTables {
         return table;
     }
 
+    private Table inWritersZone(Source source, Table table) {
+        return choices.writerZone(source)
+                .map(zone -> table.writtenIn(zone).orElseThrow(() -> needsNoZone(source)))
+                .orElse(table);
+    }
+
+    private static FerryException needsNoZone(Source source) {
+        return FerryException.usage(
+                "a writer's zone is given for " + label(source) + ", but only Delta tables take one");
+    }
+
     private Optional<AsOf> state(Source source) {
         if (!(source instanceof Source.Iceberg table)) {
-            return states.apply(source);
+            return choices.state(source);
         }
         return Optional.ofNullable(table.snapshotId())
                 .<AsOf>map(AsOf.Version::new)
@@ -172,7 +193,7 @@ public final class OpenTables {
                         + (Files.isDirectory(location) ? "data file in " : "file ") + location);
             }
         }
-        return new FileTable(label, files, texts.apply(source), threads, deadline);
+        return new FileTable(label, files, choices.text(source), threads, deadline);
     }
 
     private Optional<Table> ofOtherSource(String label, Path path) {

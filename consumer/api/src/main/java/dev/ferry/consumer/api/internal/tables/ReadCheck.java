@@ -54,8 +54,8 @@ public final class ReadCheck {
     }
 
     /**
-     * The first value of each column that the plan's type cannot hold. Only text, and columns that are stored with another
-     * type, are read for that.
+     * The first value of each column that the plan's type cannot hold. Only text, a database's tables, whose types
+     * hold more than any plan's, and columns that are stored with another type, are read for that.
      *
      * @param run computes all the rows of a query
      */
@@ -64,7 +64,7 @@ public final class ReadCheck {
         if (isReadable) {
             try {
                 Inputs.Found found = inputs.of(read, bound);
-                List<Integer> doubtful = isText(found.input()) ? bound : converted();
+                List<Integer> doubtful = isText(found.input()) || isInDatabase() ? bound : converted();
                 if (!doubtful.isEmpty()) {
                     sift(doubtful, columns -> run.accept(counts(columns), unused -> found), new ArrayList<>(), faults);
                 }
@@ -154,6 +154,10 @@ public final class ReadCheck {
         return tables.stored(read.source())
                 .map(engine::schema)
                 .orElseGet(() -> tables.table(read.source()).schema());
+    }
+
+    private boolean isInDatabase() {
+        return tables.stored(read.source()).isEmpty() && tables.table(read.source()) instanceof SetTable;
     }
 
     private static boolean isText(Input input) {
