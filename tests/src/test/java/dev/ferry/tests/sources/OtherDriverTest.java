@@ -11,11 +11,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A database that Ferry knows only by JDBC, for which DuckDB's driver stands. */
+/** Databases that Ferry knows only by JDBC, for which DuckDB and SQLite stand. */
 class OtherDriverTest {
     @Test
     void itsTablesAreReadWithFerrysMeaning(@TempDir Path folder) throws SQLException {
@@ -41,6 +42,25 @@ class OtherDriverTest {
                     .hasMessageContaining("column parts");
         } finally {
             TimeZone.setDefault(zone);
+        }
+    }
+
+    @Test
+    void aValueThatIsNotOfItsColumnsTypeIsReadExactlyOrRefused(@TempDir Path folder) throws SQLException {
+        String url = "jdbc:sqlite:" + folder.resolve("shop.db");
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate("""
+                    CREATE TABLE items (made timestamp, day date, open boolean, epoch timestamp, wrong date, price decimal(5,2));
+                    INSERT INTO items VALUES ('2024-01-31 10:00:00.123456', '2024-02-29', 1, 1700000000, '2023-02-29', 1.255)""");
+        }
+        try (Session session = Session.builder().jdbc("shop", url).open()) {
+            assertThat(rows(session, "SELECT made, day, open FROM items"))
+                    .isEqualTo("[[2024-01-31T10:00:00.123456, 2024-02-29, true]]");
+            for (String column : List.of("epoch", "wrong", "price")) {
+                fails(ErrorKind.QUERY_FAILED, () -> rows(session, "SELECT " + column + " FROM items"))
+                        .hasMessageContainingAll("column " + column, "cannot hold the value");
+            }
         }
     }
 }

@@ -66,6 +66,7 @@ final class Login {
             throw FerryException.usage(
                     kind.lookingAt()
                             ? "no JDBC driver on the class path accepts the " + kind.group() + " URL of " + label
+                                    + "; for the command line, name its jar in CLASSPATH"
                             : "the URL of " + label
                                     + " must start with jdbc:, as jdbc:postgresql://HOST/DATABASE does");
         }

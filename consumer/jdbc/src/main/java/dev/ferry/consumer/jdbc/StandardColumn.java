@@ -76,8 +76,10 @@ record StandardColumn(
         return switch (kind) {
             case DATE, TIME, TIMESTAMP -> {
                 // A driver that is asked for a class may convert its own value by way of the Julian calendar.
+                // Where the database keeps text or a number, it may misread the one and must guess the other's unit.
                 Object own = row.getObject(index);
-                yield own == null || kind.valueClass().isInstance(own) ? own : row.getObject(index, kind.valueClass());
+                boolean isAsStored = own == null || own instanceof String || own instanceof Number;
+                yield isAsStored || kind.valueClass().isInstance(own) ? own : row.getObject(index, kind.valueClass());
             }
             case TIMESTAMP_TZ -> row.getObject(index, OffsetDateTime.class);
             case STRING -> row.getString(index);
@@ -99,7 +101,9 @@ record StandardColumn(
         if (Values.fits(value, stored)) {
             return Conversions.convert(value, stored, wanted);
         }
-        if (value instanceof Number || value instanceof String || value instanceof Temporal) {
+        if ((value instanceof Number && (stored.kind().isNumeric() || stored.is(Kind.BOOLEAN)))
+                || value instanceof String
+                || value instanceof Temporal) {
             return Conversions.parse(value.toString(), wanted);
         }
         throw new IllegalArgumentException("the driver gave a " + value.getClass());
