@@ -144,7 +144,7 @@ public class SourceOptions {
         String table = state.substring(0, Math.max(0, equals));
         String when = state.substring(equals + 1);
         String usage = "--as-of takes NAME=VERSION or NAME=TIME, such as t=3 or t=2026-05-01T12:00:00Z, not " + state;
-        if (table.isEmpty() || when.isEmpty()) {
+        if (table.isEmpty() || when.isBlank()) {
             throw FerryException.usage(usage);
         }
         try {

@@ -96,7 +96,7 @@ class DeltaLogTest {
     void anOlderStateOfWhatHasNoneIsRefused() {
         fails(table("expected/vectors@0").asOf("t", 0), USAGE, "only Delta and Iceberg");
         fails(table("vectors").asOf("misspelled", 0), USAGE, "misspelled");
-        for (String state : List.of("3", "t=", "t=yesterday", "t=99999999999999999999")) {
+        for (String state : List.of("3", "t=", "t= ", "t=yesterday", "t=99999999999999999999")) {
             InProcess.Ended ended = InProcess.ferry(OutputStream.nullOutputStream(), "sql", SUM, "--as-of", state);
             assertThat(ended.err()).contains("--as-of takes");
         }
