@@ -158,15 +158,30 @@ class CalciteResourcesTest {
                 .containsExactly(List.of(1L), List.of(100_001L), List.of(200_001L));
     }
 
-    @Test
-    void aTimeLimitStopsEveryThread() {
-        Plan endless = plan("SELECT count(*) FROM range(1000000000000000) t(i) WHERE i % 7 = 1");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM range(1000000000000000) t(i) WHERE i % 7 = 1",
+                "SELECT list_reduce(range(1000000000 + i), lambda a, b: a + b) FROM range(1) t(i)",
+                "SELECT list_contains(range(1000000000 + i), -1) FROM range(1) t(i)"
+            })
+    void aTimeLimitStopsEveryThread(String sql) throws InterruptedException {
+        Plan endless = plan(sql);
         try (Session session =
                 builder().threads(4).timeout(Duration.ofMillis(200)).open()) {
             assertThatThrownBy(() -> rows(session, endless)).hasMessageContaining("time limit");
         }
-        assertThat(Thread.getAllStackTraces().values().stream().flatMap(Arrays::stream))
-                .noneMatch(frame -> frame.getClassName().endsWith(".Expressions"));
+        // One that is inside a function is interrupted only as the query fails.
+        for (int tries = 0; tries < 100 && isComputing(); tries++) {
+            Thread.sleep(20);
+        }
+        assertThat(isComputing()).isFalse();
+    }
+
+    private static boolean isComputing() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().endsWith(".Expressions"));
     }
 
     @Test

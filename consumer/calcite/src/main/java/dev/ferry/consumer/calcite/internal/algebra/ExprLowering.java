@@ -5,6 +5,7 @@ import dev.ferry.consumer.calcite.internal.function.Computation;
 import dev.ferry.consumer.calcite.internal.function.Forms;
 import dev.ferry.consumer.calcite.internal.function.Functions;
 import dev.ferry.consumer.calcite.internal.value.Casting;
+import dev.ferry.consumer.calcite.internal.value.Checkpoint;
 import dev.ferry.consumer.calcite.internal.value.Eval;
 import dev.ferry.consumer.calcite.internal.value.Key;
 import dev.ferry.consumer.calcite.internal.value.ValueSet;
@@ -185,6 +186,7 @@ final class ExprLowering implements Expr.Visitor<RexNode> {
         RexNode body = lowering.scopes().with(parameter, cell, () -> lower(lambda.body()));
         Computation.Scalar code = new Computation.Scalar(
                 operands -> row -> (Forms.Lambda) element -> {
+                    Checkpoint.pass();
                     cell.set(element);
                     return operands[0].eval(row);
                 },

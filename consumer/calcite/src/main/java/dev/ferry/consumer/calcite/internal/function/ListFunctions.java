@@ -1,6 +1,7 @@
 package dev.ferry.consumer.calcite.internal.function;
 
 import dev.ferry.consumer.calcite.internal.value.Casting;
+import dev.ferry.consumer.calcite.internal.value.Checkpoint;
 import dev.ferry.consumer.calcite.internal.value.Order;
 import dev.ferry.plans.model.FunctionId;
 import java.util.AbstractList;
@@ -10,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,27 +22,30 @@ final class ListFunctions {
 
     private static final long MOST_ITEMS = 1L << 30;
 
+    /** A number of a sequence, once it is made. */
+    private static final int ITEM_BYTES = 24;
+
     private ListFunctions() {}
 
     static void addTo(List<FunctionRow> rows) {
         FunctionRow.Table table = FunctionRow.Table.standard(rows, "list");
         table.add(
                 "cardinality", site -> site.strict(a -> (long) a.list(0).size()).neverFailing());
-        table.add("transform", site -> site.strict(ListFunctions::transformed));
-        table.add(
-                "filter",
-                site -> site.strict(a -> a.list(0).stream()
-                        .filter(item -> Objects.equals(lambda(a).apply(item), true))
-                        .toList()));
-        table.add("any_match", site -> site.strict(a -> match(transformed(a), true)));
-        table.add("all_match", site -> site.strict(a -> match(transformed(a), false)));
+        table.add("transform", site -> site.strict(a -> transformed(site, a)));
+        table.add("filter", site -> site.strict(a -> filtered(site, a)));
+        table.add("any_match", site -> site.strict(a -> match(transformed(site, a), true)));
+        table.add("all_match", site -> site.strict(a -> match(transformed(site, a), false)));
         table.add(
                 "sort",
                 site -> {
                     Comparator<@Nullable Object> order = Order.of(
                             site.get(DIRECTION).startsWith("DESC"),
                             site.get(DIRECTION).endsWith("FIRST"));
-                    return site.strict(a -> a.list(0).stream().sorted(order).toList());
+                    return site.strict(a -> {
+                        GrowingList.requireRoom(
+                                site, (long) ITEM_BYTES * a.list(0).size());
+                        return a.list(0).stream().sorted(order).toList();
+                    });
                 },
                 DIRECTION);
         FunctionRow.Table.standard(rows, "set")
@@ -58,15 +61,13 @@ final class ListFunctions {
                     int end = (int) Math.max(0, Math.min(a.integer(2), a.list(0).size()));
                     return a.list(0).subList((int) Math.min(Math.max(a.integer(1), 1) - 1, end), end);
                 }));
-        table.add(
-                "flatten",
-                site -> site.strict(a ->
-                        present(a).flatMap(items -> ((List<?>) items).stream()).toList()));
+        table.add("flatten", site -> site.strict(a -> flattened(site, a)));
         table.add("sequence", site -> site.strict(a -> sequence(site, a.integer(0), a.integer(1), a.integer(2))));
         table.add("fold", site -> site.lenient(a -> a.isNull(0) ? null : fold(a)));
         table.add(
                 "join",
-                site -> site.strict(a -> present(a).map(String.class::cast).collect(Collectors.joining(a.text(1)))));
+                site -> site.strict(a -> Text.join(
+                        site, a.text(1), present(a).map(String.class::cast).toList())));
         table.add(
                 "entries",
                 site -> site.strict(a -> ((Map<?, ?>) a.get(0))
@@ -93,6 +94,7 @@ final class ListFunctions {
         if (steps >= MOST_ITEMS) {
             throw site.failure("the list would have more than " + MOST_ITEMS + " items");
         }
+
         // Formulas count through lists with these, so the numbers are made only when they are read.
         return new AbstractList<>() {
             @Override
@@ -129,10 +131,26 @@ final class ListFunctions {
         return (Forms.Lambda) a.get(1);
     }
 
-    private static List<@Nullable Object> transformed(Arguments a) {
-        List<@Nullable Object> results = new ArrayList<>();
+    private static List<@Nullable Object> transformed(Site site, Arguments a) {
+        GrowingList<@Nullable Object> results = new GrowingList<>(site);
         a.list(0).forEach(item -> results.add(lambda(a).apply(item)));
-        return results;
+        return results.items();
+    }
+
+    private static List<@Nullable Object> filtered(Site site, Arguments a) {
+        GrowingList<@Nullable Object> kept = new GrowingList<>(site);
+        for (Object item : a.list(0)) {
+            if (Objects.equals(lambda(a).apply(item), true)) {
+                kept.add(item);
+            }
+        }
+        return kept.items();
+    }
+
+    private static List<@Nullable Object> flattened(Site site, Arguments a) {
+        GrowingList<@Nullable Object> all = new GrowingList<>(site);
+        present(a).forEach(items -> ((List<?>) items).forEach(all::add));
+        return all.items();
     }
 
     private static @Nullable Boolean match(List<@Nullable Object> results, boolean deciding) {
@@ -147,6 +165,7 @@ final class ListFunctions {
             return null;
         }
         for (int i = 0; i < haystack.size(); i++) {
+            Checkpoint.pass();
             if (Order.equal(needle, haystack.get(i))) {
                 return (long) i;
             }

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.calcite.internal.function;
 
+import dev.ferry.consumer.api.internal.io.RowBuffer;
 import dev.ferry.consumer.calcite.internal.value.Checkpoint;
 import dev.ferry.plans.FerryException;
 import java.util.ArrayList;
@@ -126,21 +127,21 @@ final class Regexes {
                 Text.slice(a.text(0), 0, atLeast(1, position, "position") - 1).length();
         String text = a.text(0).substring(skipped);
         Matcher matcher = compile(a.text(1)).matcher(new Metered(text));
-        List<Match> matches = new ArrayList<>();
+        GrowingList<Match> matches = new GrowingList<>(site);
         int from = 0;
         while (from <= text.length() && matcher.find(from)) {
-            Checkpoint.pass();
             List<@Nullable String> groups = new ArrayList<>();
             for (int group = 0; group <= matcher.groupCount(); group++) {
                 groups.add(matcher.group(group));
             }
-            matches.add(new Match(skipped + matcher.start(), skipped + matcher.end(), groups));
+            matches.add(
+                    new Match(skipped + matcher.start(), skipped + matcher.end(), groups), 2 * RowBuffer.size(groups));
             from = matcher.end();
             if (matcher.start() == from) {
                 from += from < text.length() ? Character.charCount(text.codePointAt(from)) : 1;
             }
         }
-        return matches;
+        return matches.items();
     }
 
     private Optional<Match> occurrence(Arguments a) {
@@ -181,6 +182,7 @@ final class Regexes {
             boolean touchesLast = occurrence++ > 0 && match.end() == copied;
             if (wanted == 0 ? !touchesLast : occurrence == wanted) {
                 expand(a.text(2), match, result.append(a.text(0), copied, match.start()));
+                GrowingList.requireRoom(site, 2L * result.length());
                 copied = match.end();
             }
         }

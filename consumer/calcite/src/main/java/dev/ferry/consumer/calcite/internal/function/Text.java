@@ -1,5 +1,6 @@
 package dev.ferry.consumer.calcite.internal.function;
 
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -23,6 +24,15 @@ final class Text {
         }
         int first = text.offsetByCodePoints(0, start);
         return text.substring(first, text.offsetByCodePoints(first, end - start));
+    }
+
+    static String join(Site site, String separator, List<String> parts) {
+        long length = (long) separator.length() * Math.max(0, parts.size() - 1);
+        for (String part : parts) {
+            length += part.length();
+        }
+        GrowingList.requireRoom(site, length);
+        return String.join(separator, parts);
     }
 
     /** Changes each code point to one other, so lengths and positions stay. */

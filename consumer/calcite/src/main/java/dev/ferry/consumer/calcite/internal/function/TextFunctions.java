@@ -6,7 +6,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +33,9 @@ final class TextFunctions {
         table.add(
                 "concat",
                 site -> site.lenient(
-                        a -> a.hasNull() && site.is(NULLS, "ACCEPT_NULLS") ? null : join("", a.present(0))),
+                        a -> a.hasNull() && site.is(NULLS, "ACCEPT_NULLS") ? null : join(site, "", a.present(0))),
                 NULLS);
-        table.add("concat_ws", site -> site.lenient(a -> a.isNull(0) ? null : join(a.text(0), a.present(1))));
+        table.add("concat_ws", site -> site.lenient(a -> a.isNull(0) ? null : join(site, a.text(0), a.present(1))));
         table.add("substring", site -> site.strict(a -> substring(site, a)), START);
         table.add(
                 "left",
@@ -85,8 +84,8 @@ final class TextFunctions {
         return text.getBytes(StandardCharsets.UTF_8).length;
     }
 
-    private static String join(String separator, Stream<Object> parts) {
-        return parts.map(String.class::cast).collect(Collectors.joining(separator));
+    private static String join(Site site, String separator, Stream<Object> parts) {
+        return Text.join(site, separator, parts.map(String.class::cast).toList());
     }
 
     private static String substring(Site site, Arguments a) {
@@ -111,6 +110,7 @@ final class TextFunctions {
         if (count > MAX_LENGTH / text.length()) {
             throw site.failure("the result would be longer than " + MAX_LENGTH + " characters");
         }
+        GrowingList.requireRoom(site, count * text.length());
         return text.repeat((int) count);
     }
 

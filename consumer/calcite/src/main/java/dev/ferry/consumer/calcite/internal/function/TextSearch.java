@@ -1,7 +1,6 @@
 package dev.ferry.consumer.calcite.internal.function;
 
 import dev.ferry.consumer.calcite.internal.value.Checkpoint;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -17,25 +16,19 @@ final class TextSearch {
         table.add("contains", site -> folded(site, String::contains), Option.CASE);
         table.add("like", site -> folded(site, TextSearch::like), Option.CASE);
         table.add("strpos", site -> folded(site, TextSearch::position), Option.CASE);
-        table.add(
-                "count_substring",
-                site -> folded(
-                        site,
-                        (text, sought) ->
-                                split(text, sought, UnaryOperator.identity()).size() - 1L),
-                Option.CASE);
+        table.add("count_substring", site -> folded(site, TextSearch::occurrences), Option.CASE);
         table.add(
                 "replace",
                 site -> {
                     UnaryOperator<String> folding = Text.folding(site);
-                    return site.strict(a -> String.join(a.text(2), split(a.text(0), a.text(1), folding)));
+                    return site.strict(a -> Text.join(site, a.text(2), split(site, a.text(0), a.text(1), folding)));
                 },
                 Option.CASE);
         table.add(
                 "string_split",
                 site -> site.strict(a -> a.text(1).isEmpty() && !a.text(0).isEmpty()
-                        ? a.text(0).codePoints().mapToObj(TextSearch::character).toList()
-                        : split(a.text(0), a.text(1), UnaryOperator.identity())));
+                        ? characters(site, a.text(0))
+                        : split(site, a.text(0), a.text(1), UnaryOperator.identity())));
     }
 
     private static Computation folded(Site site, BiFunction<String, String, Object> body) {
@@ -44,9 +37,20 @@ final class TextSearch {
                 .neverFailing();
     }
 
-    private static String character(int point) {
-        Checkpoint.pass();
-        return Character.toString(point);
+    private static List<String> characters(Site site, String text) {
+        GrowingList<String> characters = new GrowingList<>(site);
+        text.codePoints().forEach(point -> characters.add(Character.toString(point)));
+        return characters.items();
+    }
+
+    private static long occurrences(String text, String sought) {
+        long count = 0;
+        for (int at = sought.isEmpty() ? -1 : text.indexOf(sought);
+                at >= 0;
+                at = text.indexOf(sought, at + sought.length())) {
+            count++;
+        }
+        return count;
     }
 
     private static long position(String text, String sought) {
@@ -55,18 +59,17 @@ final class TextSearch {
     }
 
     /** The parts between the occurrences. Empty text occurs nowhere. */
-    private static List<String> split(String text, String separator, UnaryOperator<String> folding) {
+    private static List<String> split(Site site, String text, String separator, UnaryOperator<String> folding) {
         String searched = folding.apply(text);
         String sought = folding.apply(separator);
-        List<String> parts = new ArrayList<>();
+        GrowingList<String> parts = new GrowingList<>(site);
         int start = 0;
         for (int at = sought.isEmpty() ? -1 : searched.indexOf(sought); at >= 0; at = searched.indexOf(sought, start)) {
-            Checkpoint.pass();
             parts.add(text.substring(start, at));
             start = at + sought.length();
         }
         parts.add(text.substring(start));
-        return parts;
+        return parts.items();
     }
 
     /** On a mismatch it goes back only to the last %, which then takes characters up to the next that can follow it. */

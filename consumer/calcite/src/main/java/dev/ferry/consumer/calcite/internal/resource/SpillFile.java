@@ -19,7 +19,10 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Batches on disk, in the query's private folder. One thread writes, and any may read. It is made at the first write. */
@@ -43,7 +46,7 @@ public final class SpillFile implements AutoCloseable {
         execution.stopIfCancelled();
         try {
             FileChannel file = channel == null ? create() : channel;
-            ByteBuffer bytes = ByteBuffer.wrap(encode(batch));
+            ByteBuffer bytes = encode(batch);
             while (bytes.hasRemaining()) {
                 file.write(bytes, length + bytes.position());
             }
@@ -85,7 +88,7 @@ public final class SpillFile implements AutoCloseable {
                     throw new EOFException("their file is cut short");
                 }
             }
-            return decode(bytes.array());
+            return decode(bytes.flip().order(ByteOrder.nativeOrder()));
         } catch (IOException | ClassNotFoundException e) {
             execution.stopIfCancelled();
             throw new FerryException(
@@ -93,66 +96,86 @@ public final class SpillFile implements AutoCloseable {
         }
     }
 
-    private static byte[] encode(Batch batch) throws IOException {
+    /** The packed columns come first, since an object stream is slow to start and a join reads many small batches. */
+    private static ByteBuffer encode(Batch batch) throws IOException {
+        int size = batch.size();
+        byte[] objects = objects(batch);
+        int packed = (int) IntStream.range(0, batch.width())
+                .filter(i -> batch.column(i).packing() != null)
+                .count();
+        ByteBuffer out = ByteBuffer.allocate(
+                        2 * Integer.BYTES + batch.width() + packed * (size * (Long.BYTES + 1) + 1) + objects.length)
+                .order(ByteOrder.nativeOrder());
+        out.putInt(size).putInt(batch.width());
+        for (int i = 0; i < batch.width(); i++) {
+            Column column = batch.column(i);
+            Packing packing = column.packing();
+            out.put((byte) (packing == null ? OBJECTS : packing.number()));
+            if (packing != null) {
+                out.asLongBuffer().put(column.numbers(), 0, size);
+                boolean[] nulls = column.nulls();
+                out.position(out.position() + size * Long.BYTES).put((byte) (nulls == null ? 0 : 1));
+                for (int row = 0; nulls != null && row < size; row++) {
+                    out.put((byte) (nulls[row] ? 1 : 0));
+                }
+            }
+        }
+        return out.put(objects).flip();
+    }
+
+    private static byte[] objects(Batch batch) throws IOException {
+        List<Column> columns = IntStream.range(0, batch.width())
+                .mapToObj(batch::column)
+                .filter(column -> column.packing() == null)
+                .toList();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeInt(batch.size());
-            out.writeInt(batch.width());
-            for (int i = 0; i < batch.width(); i++) {
-                write(out, batch.column(i), batch.size());
+        if (!columns.isEmpty()) {
+            try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+                for (Column column : columns) {
+                    for (int row = 0; row < batch.size(); row++) {
+                        RowFile.writeValue(out, column.get(row));
+                    }
+                }
             }
         }
         return bytes.toByteArray();
     }
 
-    private static void write(ObjectOutputStream out, Column column, int size) throws IOException {
-        Packing packing = column.packing();
-        out.writeByte(packing == null ? OBJECTS : packing.number());
-        if (packing == null) {
-            for (int row = 0; row < size; row++) {
-                RowFile.writeValue(out, column.get(row));
+    private static Batch decode(ByteBuffer in) throws IOException, ClassNotFoundException {
+        int size = in.getInt();
+        Column[] columns = new Column[in.getInt()];
+        List<@Nullable Object[]> unread = new ArrayList<>();
+        for (int i = 0; i < columns.length; i++) {
+            int packing = in.get();
+            if (packing == OBJECTS) {
+                @Nullable Object[] values = new Object[size];
+                unread.add(values);
+                columns[i] = new Column(values);
+            } else {
+                columns[i] = packed(in, Packing.numbered(packing), size);
             }
-            return;
         }
-        ByteBuffer numbers = ByteBuffer.allocate(size * Long.BYTES).order(ByteOrder.nativeOrder());
-        numbers.asLongBuffer().put(column.numbers(), 0, size);
-        out.write(numbers.array());
-        boolean[] nulls = column.nulls();
-        out.writeBoolean(nulls != null);
-        for (int row = 0; nulls != null && row < size; row++) {
-            out.writeBoolean(nulls[row]);
+        if (!unread.isEmpty()) {
+            try (ObjectInputStream objects =
+                    new ObjectInputStream(new ByteArrayInputStream(in.array(), in.position(), in.remaining()))) {
+                for (var values : unread) {
+                    for (int row = 0; row < size; row++) {
+                        values[row] = RowFile.readValue(objects);
+                    }
+                }
+            }
         }
+        return Batch.of(size, columns);
     }
 
-    private static Batch decode(byte[] bytes) throws IOException, ClassNotFoundException {
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            int size = in.readInt();
-            Column[] columns = new Column[in.readInt()];
-            for (int i = 0; i < columns.length; i++) {
-                columns[i] = read(in, size);
-            }
-            return Batch.of(size, columns);
-        }
-    }
-
-    private static Column read(ObjectInputStream in, int size) throws IOException, ClassNotFoundException {
-        int packing = in.readByte();
-        if (packing == OBJECTS) {
-            @Nullable Object[] values = new Object[size];
-            for (int row = 0; row < size; row++) {
-                values[row] = RowFile.readValue(in);
-            }
-            return new Column(values);
-        }
-        byte[] bytes = new byte[size * Long.BYTES];
-        in.readFully(bytes);
+    private static Column packed(ByteBuffer in, Packing packing, int size) {
         long[] numbers = new long[size];
-        ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer().get(numbers);
-        boolean[] nulls = in.readBoolean() ? new boolean[size] : null;
+        in.asLongBuffer().get(numbers);
+        boolean[] nulls = in.position(in.position() + size * Long.BYTES).get() == 0 ? null : new boolean[size];
         for (int row = 0; nulls != null && row < size; row++) {
-            nulls[row] = in.readBoolean();
+            nulls[row] = in.get() != 0;
         }
-        return new Column(Packing.numbered(packing), numbers, nulls);
+        return new Column(packing, numbers, nulls);
     }
 
     @Override

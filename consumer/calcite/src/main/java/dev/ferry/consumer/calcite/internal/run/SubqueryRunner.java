@@ -180,7 +180,15 @@ final class SubqueryRunner {
 
             @Override
             public Column ofAll(Batch compared) {
-                return new Matches(search, keys.hashed(compared.loaded()), index.reader()).marks();
+                Batch hashed = keys.hashed(compared.loaded());
+                HashIndex.Reader reader = index.reader();
+                List<Batch> marks = new ArrayList<>();
+                BatchStream.of(hashed)
+                        .compute(
+                                some -> Batch.of(some.size(), new Matches(search, some, reader).marks()),
+                                reader.mostRows())
+                        .drain(marks::add);
+                return Batch.concat(marks).last();
             }
         };
     }

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds one window function's column. It sorts its input, and holds one partition at a time. */
 final class WindowOperator implements Operator {
     private static final int RESULT_BYTES = 32;
-    private static final int ROWS_PER_CHECK = 16;
+    private static final int BYTES_PER_CHECK = 1 << 12;
 
     private final Execution execution;
     private final Operator input;
@@ -70,6 +71,7 @@ final class WindowOperator implements Operator {
         private final RowStream sorted;
         private @Nullable Object @Nullable [] upcoming;
         private Iterator<@Nullable Object[]> results = Collections.emptyIterator();
+        private long bytes;
 
         Run() {
             RowOrder order = RowOrder.ascending(first, end)
@@ -85,23 +87,27 @@ final class WindowOperator implements Operator {
             var start = upcoming;
             if (!results.hasNext() && start != null) {
                 results = Collections.emptyIterator();
-                results = compute(partition(start));
+                results = compute(partition(start), this::holdMore);
             }
             return results.hasNext() ? results.next() : null;
         }
 
         private List<@Nullable Object[]> partition(@Nullable Object[] start) {
             List<@Nullable Object[]> rows = new ArrayList<>();
-            long bytes = 0;
+            bytes = 0;
             for (; upcoming != null && Order.equal(start, upcoming, first, end); upcoming = sorted.next()) {
                 execution.stopIfCancelled();
                 rows.add(upcoming);
-                bytes += RowBuffer.sizeOfRow(upcoming) + RESULT_BYTES;
-                if (rows.size() % ROWS_PER_CHECK == 0) {
-                    hold.require(bytes, "one partition of a window");
-                }
+                holdMore(RowBuffer.sizeOfRow(upcoming) + RESULT_BYTES);
             }
             return rows;
+        }
+
+        private void holdMore(long more) {
+            if ((bytes + more) / BYTES_PER_CHECK > bytes / BYTES_PER_CHECK) {
+                hold.require(bytes + more, "one partition of a window");
+            }
+            bytes += more;
         }
 
         @Override
@@ -111,11 +117,11 @@ final class WindowOperator implements Operator {
         }
     }
 
-    private Iterator<@Nullable Object[]> compute(List<@Nullable Object[]> rows) {
+    private Iterator<@Nullable Object[]> compute(List<@Nullable Object[]> rows, LongConsumer holdMore) {
         WindowPartition partition = new WindowPartition(window.source(), rows);
         @Nullable Object[] results = new Object[rows.size()];
         if (window.computation() instanceof Computation.Aggregate aggregate) {
-            aggregate(aggregate, partition, results);
+            aggregate(aggregate, partition, results, holdMore);
         } else {
             Computation.Positional code = ((Computation.Window) window.computation()).code();
             Arrays.setAll(results, i -> code.at(partition.at(i)));
@@ -130,7 +136,11 @@ final class WindowOperator implements Operator {
     }
 
     /** A frame that only grows from one row to the next goes on with the same accumulator. */
-    private void aggregate(Computation.Aggregate aggregate, WindowPartition partition, @Nullable Object[] results) {
+    private void aggregate(
+            Computation.Aggregate aggregate,
+            WindowPartition partition,
+            @Nullable Object[] results,
+            LongConsumer holdMore) {
         boolean backward =
                 !aggregate.ordered() && window.source().frame().upper().side() == WindowFrame.Side.UNBOUNDED;
         Accumulator accumulator = null;
@@ -156,6 +166,8 @@ final class WindowOperator implements Operator {
                     accumulator.add(partition.arguments(--start));
                 }
                 result = accumulator.result();
+                // Such results, as of string_agg, can each be as large as the partition.
+                holdMore.accept(aggregate.keepsRows() ? RowBuffer.size(result) : 0);
             }
             results[row] = result;
         }

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.calcite.internal.store;
 
+import dev.ferry.consumer.calcite.internal.batch.Batch;
 import java.util.Arrays;
 
 /** Row numbers by their hash. Those with one hash form a chain, which starts with the one that was added last. */
@@ -42,9 +43,13 @@ final class HashChains {
         int at = slot(hash);
         following[row] = (int) slots[at] - 1;
         slots[at] = (long) hash << Integer.SIZE | (row + 1L);
-        if (following[row] < 0 && ++used > slots.length / (slots.length < CACHED_SLOTS ? 8 : 2)) {
+        if (following[row] < 0 && ++used > mostUsed()) {
             grow();
         }
+    }
+
+    private int mostUsed() {
+        return slots.length / (slots.length < CACHED_SLOTS ? 8 : 2);
     }
 
     private void grow() {
@@ -57,7 +62,9 @@ final class HashChains {
         }
     }
 
+    /** With the doubled slots, if the next batch may need them beside these. */
     long bytes() {
-        return (long) slots.length * Long.BYTES + (long) following.length * Integer.BYTES;
+        long slotCount = slots.length * (used + Batch.MAX_ROWS > mostUsed() ? 3L : 1L);
+        return slotCount * Long.BYTES + (long) following.length * Integer.BYTES;
     }
 }

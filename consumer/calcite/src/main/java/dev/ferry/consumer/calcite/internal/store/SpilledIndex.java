@@ -158,7 +158,8 @@ final class SpilledIndex extends HashIndex {
 
         @Override
         public int mostRows() {
-            return Math.min(Batch.MAX_ROWS, cachedBlocks);
+            // A search may read a second block, and one too many would push each out before its rows are taken.
+            return Math.min(Batch.MAX_ROWS, (cachedBlocks + 1) / 2);
         }
 
         @Override

@@ -149,6 +149,7 @@ public final class Casting {
         return value -> {
             List<@Nullable Object> items = new ArrayList<>();
             for (Object item : (List<?>) value) {
+                Checkpoint.pass();
                 items.add(
                         item == null
                                 ? null
