@@ -244,7 +244,7 @@ class DeltaLogTest {
     }
 
     @Test
-    void anEarlyValueInSparksLegacyCalendarIsRefused() {
+    void anEarlyValueInSparksLegacyCalendarIsRefused() throws IOException {
         assertThat(rows(table("julian"), "FROM t WHERE id = 1"))
                 .hasToString("[[1, 1582-10-15, 1900-01-01T00:00:00Z, [2020-01-01]]]");
         for (String column : List.of("day", "at", "days")) {
@@ -255,6 +255,10 @@ class DeltaLogTest {
                     "column " + column,
                     "legacy calendar");
         }
+        SessionBuilder alone =
+                Session.builder().table("t", folder.files("julian", "id=2/.*").get(0));
+        LakeFolder.fails(alone, "SELECT day FROM t", UNSUPPORTED, "column day", "legacy calendar");
+        LakeFolder.fails(alone, "SELECT days FROM t", UNSUPPORTED, "column days", "legacy calendar");
     }
 
     @Test

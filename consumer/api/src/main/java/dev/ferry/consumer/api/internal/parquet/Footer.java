@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
@@ -40,14 +41,14 @@ import org.jspecify.annotations.Nullable;
  * The columns of a Parquet file.
  *
  * @param elements its schema as it stands there
- * @param inOldCalendar the positions of the columns that may have values of {@link OldCalendar}
+ * @param inOldCalendar by their positions, the columns that may have values of {@link OldCalendar}
  */
 public record Footer(
         FileVersion version,
         long rows,
         List<Footer.Column> columns,
         List<SchemaElement> elements,
-        Set<Integer> inOldCalendar) {
+        Map<Integer, OldCalendar.Early> inOldCalendar) {
     private static final Remembered<FileVersion, Footer> KNOWN = new Remembered<>();
     private static final Remembered<FileVersion, byte[]> FETCHED = new Remembered<>();
     private static final int TAIL_BYTES = 8;

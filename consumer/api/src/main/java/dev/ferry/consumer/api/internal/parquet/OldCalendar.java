@@ -1,6 +1,6 @@
 package dev.ferry.consumer.api.internal.parquet;
 
-import dev.ferry.plans.types.Kind;
+import dev.ferry.plans.FerryException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -8,13 +8,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -30,31 +31,43 @@ public final class OldCalendar {
 
     private OldCalendar() {}
 
-    /** Those that Spark wrote so, unless their statistics show that no value is early enough. */
-    static Set<Integer> columns(FileMetaData file, List<Footer.Column> columns) {
+    /** What a file's statistics tell of a column's values that are early enough. */
+    public enum Early {
+        POSSIBLE,
+        CERTAIN
+    }
+
+    /** By their positions, the columns that Spark wrote so and that may have such values. */
+    static Map<Integer, Early> columns(FileMetaData file, List<Footer.Column> columns) {
         Map<String, String> notes = new HashMap<>();
         if (file.isSetKey_value_metadata()) {
             file.getKey_value_metadata().forEach(note -> notes.put(note.getKey(), String.valueOf(note.getValue())));
         }
         if (!notes.containsKey(SPARK + "sql.parquet.row.metadata")) {
-            return Set.of();
+            return Map.of();
         }
         String version = notes.getOrDefault(SPARK + "version", "2.");
         boolean numbers = version.startsWith("2.") || notes.containsKey(SPARK + "legacyDateTime");
         boolean int96 =
                 version.startsWith("2.") || version.startsWith("3.0.") || notes.containsKey(SPARK + "legacyINT96");
-        Set<Integer> found = new HashSet<>();
+        List<SchemaElement> leaves = file.getSchema().stream()
+                .filter(element -> element.isSetType() && element.getNum_children() == 0)
+                .toList();
+        Map<Integer, Early> found = new HashMap<>();
         for (int i = 0; i < columns.size(); i++) {
             Footer.Column column = columns.get(i);
-            if (column.type()
-                    .contains(type -> type.is(Kind.DATE) || type.is(Kind.TIMESTAMP) || type.is(Kind.TIMESTAMP_TZ))) {
-                for (RowGroup group : file.getRow_groups()) {
-                    ColumnMetaData chunk =
-                            group.getColumns().get(column.firstLeaf()).getMeta_data();
-                    if (column.type().kind().isNested()
-                            ? numbers || int96
-                            : chunk.getType() == Type.INT96 ? int96 : numbers && !isRecent(chunk)) {
-                        found.add(i);
+            for (int leaf = column.firstLeaf(); leaf < column.firstLeaf() + column.leaves(); leaf++) {
+                Long first = numbers ? firstSafe(leaves.get(leaf)) : null;
+                if (int96 && leaves.get(leaf).getType() == Type.INT96) {
+                    found.putIfAbsent(i, Early.POSSIBLE);
+                } else if (first != null) {
+                    for (RowGroup group : file.getRow_groups()) {
+                        Long least = least(group.getColumns().get(leaf).getMeta_data());
+                        if (least == null) {
+                            found.putIfAbsent(i, Early.POSSIBLE);
+                        } else if (least < first) {
+                            found.put(i, Early.CERTAIN);
+                        }
                     }
                 }
             }
@@ -62,14 +75,36 @@ public final class OldCalendar {
         return found;
     }
 
-    /** A timestamp passes from 1970 on, whatever its unit. */
-    private static boolean isRecent(ColumnMetaData chunk) {
-        Statistics known = chunk.getStatistics();
-        if (known == null || !known.isSetMin_value()) {
-            return false;
+    /** The least stored number that both calendars read alike, or none for a type that Spark never shifts. */
+    private static @Nullable Long firstSafe(SchemaElement leaf) {
+        LogicalType logical = leaf.getLogicalType();
+        if (logical != null
+                && logical.isSetTIMESTAMP()
+                && !logical.getTIMESTAMP().isIsAdjustedToUTC()) {
+            return null;
         }
-        ByteBuffer least = ByteBuffer.wrap(known.getMin_value()).order(ByteOrder.LITTLE_ENDIAN);
-        return chunk.getType() == Type.INT32 ? least.getInt() >= FIRST_DAY.toEpochDay() : least.getLong() >= 0;
+        ConvertedType type = leaf.getConverted_type();
+        long millis = FIRST_MOMENT.toInstant(ZoneOffset.UTC).toEpochMilli();
+        if (type == ConvertedType.TIMESTAMP_MILLIS || type == ConvertedType.TIMESTAMP_MICROS) {
+            return type == ConvertedType.TIMESTAMP_MILLIS ? millis : millis * 1000;
+        }
+        return type == ConvertedType.DATE ? FIRST_DAY.toEpochDay() : null;
+    }
+
+    private static @Nullable Long least(ColumnMetaData chunk) {
+        Statistics known = chunk.getStatistics();
+        if (known == null || !(known.isSetMin_value() || known.isSetMin())) {
+            return null;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(known.isSetMin_value() ? known.getMin_value() : known.getMin())
+                .order(ByteOrder.LITTLE_ENDIAN);
+        return chunk.getType() == Type.INT32 ? bytes.getInt() : bytes.getLong();
+    }
+
+    public static FerryException refusal(String column, String label) {
+        return FerryException.unsupported("column " + column + " of " + label
+                + " has a date before 1582 or a timestamp before 1900 in Spark's legacy calendar;"
+                + " have Spark 3.1 or later rewrite it in the mode CORRECTED");
     }
 
     /** Whether a value of such a column, or a part of it, is early enough to be off. */

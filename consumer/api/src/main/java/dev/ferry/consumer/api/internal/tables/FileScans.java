@@ -1,6 +1,7 @@
 package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.parquet.Footer;
+import dev.ferry.consumer.api.internal.parquet.OldCalendar;
 import dev.ferry.consumer.api.internal.parquet.PageChecksums;
 import dev.ferry.consumer.api.internal.schema.DateSpelling;
 import dev.ferry.consumer.api.internal.text.TextBatches;
@@ -277,6 +278,12 @@ final class FileScans {
             return new Input.Parquet.Column(position, wanted.type(), Encoding.PLAIN, List.of());
         }
         Footer.Column stored = footers.get(0).columns().get(position);
+        for (Footer footer : footers) {
+            if (footer.inOldCalendar().get(position) == OldCalendar.Early.CERTAIN) {
+                throw OldCalendar.refusal(
+                        stored.name(), footer.version().location().toString());
+            }
+        }
         Encoding encoding = stored.encoding();
         if (encoding == Encoding.DURATION && stored.type().kind().isNested()) {
             throw FerryException.unsupported("column " + stored.name() + " of " + label

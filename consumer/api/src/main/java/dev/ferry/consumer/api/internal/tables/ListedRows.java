@@ -8,7 +8,6 @@ import dev.ferry.consumer.api.spi.Cursor;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.ListedFile.DeletedKeys;
-import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
 import java.io.IOException;
@@ -34,7 +33,7 @@ final class ListedRows implements Cursor {
         this.label = table + " (" + file.path() + ")";
         this.file = file;
         Footer footer = ListedScans.footer(file);
-        inOldCalendar = footer.inOldCalendar();
+        inOldCalendar = footer.inOldCalendar().keySet();
         Type ids = footer.fieldIds();
         pages = new PageFile(file.path());
         try {
@@ -137,9 +136,7 @@ final class ListedRows implements Cursor {
                 if (!inOldCalendar.isEmpty()
                         && inOldCalendar.contains(binding.position())
                         && OldCalendar.shifts(row[i])) {
-                    throw FerryException.unsupported(
-                            "column " + binding.column().name() + " of " + label
-                                    + " has a date before 1582 or a timestamp before 1900 in Spark's legacy calendar; have Spark 3.1 or later rewrite it in the mode CORRECTED");
+                    throw OldCalendar.refusal(binding.column().name(), label);
                 }
                 row[i] = values[i] == null ? constants[i] : binding.value(label, row[i], file.constants());
             }

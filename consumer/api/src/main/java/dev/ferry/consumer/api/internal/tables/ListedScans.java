@@ -106,7 +106,7 @@ final class ListedScans {
     }
 
     private static boolean hasOldCalendar(Footer footer, List<Binding> bindings) {
-        return bindings.stream().map(Binding::position).anyMatch(footer.inOldCalendar()::contains);
+        return bindings.stream().map(Binding::position).anyMatch(footer.inOldCalendar()::containsKey);
     }
 
     private List<Binding> bind(Footer footer) {
