@@ -7,7 +7,8 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -15,7 +16,7 @@ import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.regex.Pattern;
+import java.util.zip.ZipFile;
 
 /**
  * Adds to a jar an index of its class path, and the services of all those jars. Java 17 then opens only the jars that
@@ -23,7 +24,6 @@ import java.util.regex.Pattern;
  */
 final class IndexedJar {
     private static final String SERVICES = "META-INF/services/";
-    private static final Pattern VERSIONED = Pattern.compile("^META-INF/versions/\\d+/");
 
     private final StringBuilder index = new StringBuilder("JarIndex-Version: 1.0\n");
     private final Map<String, String> services = new TreeMap<>();
@@ -49,27 +49,38 @@ final class IndexedJar {
 
     private void add(Path jar) throws IOException {
         Set<String> places = new TreeSet<>();
-        try (JarFile file = new JarFile(jar.toFile(), false)) {
-            for (JarEntry entry : Collections.list(file.entries())) {
-                String name = VERSIONED.matcher(entry.getName()).replaceFirst("");
-                int slash = name.lastIndexOf('/');
-                if (entry.isDirectory() || name.equals("module-info.class") || name.startsWith("META-INF/maven/")) {
+        List<String> versioned = new ArrayList<>();
+        try (JarFile file = new JarFile(jar.toFile(), false, ZipFile.OPEN_READ, Runtime.version())) {
+            for (JarEntry entry : file.versionedStream().toList()) {
+                String name = entry.getName();
+                if (entry.isDirectory()) {
                     continue;
                 }
-                if (name.startsWith(SERVICES) && slash == SERVICES.length() - 1) {
+                if (SERVICES.equals(place(name) + "/")) {
                     try (InputStream providers = file.getInputStream(entry)) {
                         String text = new String(providers.readAllBytes(), StandardCharsets.UTF_8);
                         services.merge(name, text + "\n", String::concat);
                     }
+                } else if (name.equals(entry.getRealName())) {
+                    places.add(place(name));
                 } else {
-                    places.add(slash < 0 ? name : name.substring(0, slash));
+                    versioned.add(name);
                 }
             }
         }
+        // Java throws an error when it misses a file in a listed folder that only a later version of the jar has.
+        versioned.removeIf(name -> places.contains(place(name)));
+        places.addAll(versioned);
         index.append('\n').append(jar.getFileName()).append('\n');
         // A line with such an ending would name a jar.
         places.stream()
                 .filter(place -> !place.endsWith(".jar"))
                 .forEach(place -> index.append(place).append('\n'));
+    }
+
+    /** A file's folder or, at the top, its own name. */
+    private static String place(String name) {
+        int slash = name.lastIndexOf('/');
+        return slash < 0 ? name : name.substring(0, slash);
     }
 }
