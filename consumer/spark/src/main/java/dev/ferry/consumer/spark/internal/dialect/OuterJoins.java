@@ -33,6 +33,9 @@ final class OuterJoins extends Rewriter {
      */
     private record Chain(List<Rel> tables, List<List<Cell>> keys, List<List<Cell>> columns) {}
 
+    /** Some tables joined, with the positions of each one's first column and of the key's parts. */
+    private record Tree(Rel rows, List<Integer> starts, List<Integer> key) {}
+
     private final IdentityHashMap<Rel, Chain> chains = new IdentityHashMap<>();
 
     private OuterJoins() {}
@@ -49,19 +52,23 @@ final class OuterJoins extends Rewriter {
                     .map(expr -> cells(expr, chain))
                     .toList();
             if (!columns.contains(List.<Cell>of())) {
-                chains.put(project, new Chain(chain.tables(), chain.keys(), columns));
+                return noted(new Chain(chain.tables(), chain.keys(), columns), project);
             }
         } else if (relation instanceof Rel.Join join && join.type() == JoinType.OUTER) {
             Chain left = chains.get(join.left());
             Chain longer = left == null ? null : extended(left, join);
             Chain chain = longer != null ? longer : extended(lone(join.left()), join);
             if (chain != null) {
-                Rel result = chain.tables().size() < MIN_TABLES ? join : balanced(chain, join.schema());
-                chains.put(result, chain);
-                return result;
+                return noted(chain, join);
             }
         }
         return relation;
+    }
+
+    private Rel noted(Chain chain, Rel written) {
+        Rel result = chain.tables().size() < MIN_TABLES ? written : balanced(chain, written.schema());
+        chains.put(result, chain);
+        return result;
     }
 
     /** Empty unless the value is a column, or a coalesce of columns of its own type. */
@@ -122,47 +129,55 @@ final class OuterJoins extends Rewriter {
     }
 
     private static Rel balanced(Chain chain, Schema schema) {
-        Rel rows = tree(chain, 0, chain.tables().size());
-        List<Expr> all = Expr.Column.all(rows.schema());
-        int[] starts = starts(chain);
-        return new Rel.Project(
-                rows,
-                chain.columns().stream()
-                        .map(cells -> first(cells, cell -> all.get(starts[cell.table()] + cell.column())))
-                        .toList(),
-                schema);
+        Tree tree = tree(chain, 0, chain.tables().size());
+        List<Expr> all = Expr.Column.all(tree.rows().schema());
+        List<Expr> columns = new ArrayList<>();
+        for (List<Cell> cells : chain.columns()) {
+            int part = chain.keys().indexOf(cells);
+            columns.add(
+                    part >= 0
+                            ? all.get(tree.key().get(part))
+                            : first(cells.stream()
+                                    .map(cell -> all.get(tree.starts().get(cell.table()) + cell.column()))
+                                    .toList()));
+        }
+        return new Rel.Project(tree.rows(), columns, schema);
     }
 
-    /** The join of the tables from one position up to another, with all their columns in turn. */
-    private static Rel tree(Chain chain, int from, int to) {
+    /** Each join merges its two keys, so that the tables' own need not be carried to the top. */
+    private static Tree tree(Chain chain, int from, int to) {
         if (to - from == 1) {
-            return chain.tables().get(from);
+            return new Tree(
+                    chain.tables().get(from),
+                    List.of(0),
+                    chain.keys().stream().map(part -> part.get(from).column()).toList());
         }
         int middle = (from + to + 1) / 2;
-        Rel left = tree(chain, from, middle);
-        Rel right = tree(chain, middle, to);
-        Schema both = left.schema().concat(right.schema());
-        int[] starts = starts(chain);
-        Function<Cell, Expr> read = cell -> Expr.Column.of(both, starts[cell.table()] - starts[from] + cell.column());
-        Expr[] equalities = chain.keys().stream()
-                .map(part -> Catalog.call(
-                        "equal", first(part.subList(from, middle), read), first(part.subList(middle, to), read)))
-                .toArray(Expr[]::new);
-        return new Rel.Join(left, right, JoinType.OUTER, Catalog.call("and", equalities));
+        Tree left = tree(chain, from, middle);
+        Tree right = tree(chain, middle, to);
+        int width = left.rows().schema().size();
+        Schema both = left.rows().schema().concat(right.rows().schema());
+        Function<Schema, Stream<List<Expr>>> pairs =
+                row -> IntStream.range(0, left.key().size())
+                        .mapToObj(part -> List.of(
+                                Expr.Column.of(row, left.key().get(part)),
+                                Expr.Column.of(row, width + right.key().get(part))));
+        List<Expr> equalities = pairs.apply(both)
+                .<Expr>map(pair -> Catalog.call("equal", List.of(), pair))
+                .toList();
+        Rel join = new Rel.Join(left.rows(), right.rows(), JoinType.OUTER, Catalog.call("and", List.of(), equalities));
+        Rel rows = Rel.Project.appending(
+                join, pairs.apply(join.schema()).map(OuterJoins::first).toList());
+        return new Tree(
+                rows,
+                concat(
+                        left.starts(),
+                        right.starts().stream().map(start -> width + start).toList()),
+                IntStream.range(both.size(), rows.schema().size()).boxed().toList());
     }
 
-    /** Where each table's columns start among those of all. */
-    private static int[] starts(Chain chain) {
-        int[] starts = new int[chain.tables().size()];
-        for (int i = 1; i < starts.length; i++) {
-            starts[i] = starts[i - 1] + chain.tables().get(i - 1).schema().size();
-        }
-        return starts;
-    }
-
-    private static Expr first(List<Cell> cells, Function<Cell, Expr> read) {
-        Expr[] values = cells.stream().map(read).toArray(Expr[]::new);
-        return values.length == 1 ? values[0] : Catalog.call("coalesce", values);
+    private static Expr first(List<Expr> values) {
+        return values.size() == 1 ? values.get(0) : Catalog.call("coalesce", List.of(), values);
     }
 
     private static <T> List<T> concat(List<T> some, List<T> more) {

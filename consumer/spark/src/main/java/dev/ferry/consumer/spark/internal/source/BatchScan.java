@@ -27,11 +27,13 @@ final class BatchScan implements SupportsPushDownRequiredColumns, SupportsReport
 
     private record Part(int index) implements InputPartition {}
 
-    private final String spec;
+    private final BatchSource.Spec spec;
+    private final String text;
     private final StructType all;
     private StructType read;
 
-    BatchScan(String spec, StructType all) {
+    BatchScan(BatchSource.Spec spec, String text, StructType all) {
+        this.text = text;
         this.spec = spec;
         this.all = all;
         this.read = all;
@@ -62,9 +64,7 @@ final class BatchScan implements SupportsPushDownRequiredColumns, SupportsReport
 
     @Override
     public Statistics estimateStatistics() {
-        double rows = BatchSource.Spec.parse(spec).parts().stream()
-                .mapToDouble(Batches::estimatedRows)
-                .sum();
+        double rows = spec.parts().stream().mapToDouble(Batches::estimatedRows).sum();
         return new Size(OptionalLong.of((long) (rows * BYTES_PER_VALUE * (all.size() + 1))), OptionalLong.empty());
     }
 
@@ -72,15 +72,13 @@ final class BatchScan implements SupportsPushDownRequiredColumns, SupportsReport
 
     @Override
     public InputPartition[] planInputPartitions() {
-        return IntStream.range(0, BatchSource.Spec.parse(spec).parts().size())
-                .mapToObj(Part::new)
-                .toArray(InputPartition[]::new);
+        return IntStream.range(0, spec.parts().size()).mapToObj(Part::new).toArray(InputPartition[]::new);
     }
 
     @Override
     public PartitionReaderFactory createReaderFactory() {
         return new Readers(
-                spec,
+                text,
                 read,
                 Arrays.stream(read.fieldNames()).map(all::fieldIndex).toList());
     }

@@ -24,6 +24,7 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /** A data source that reads the parts of Ferry's batches on the executors, such as those of text files. */
 public final class BatchSource implements TableProvider {
@@ -77,13 +78,26 @@ public final class BatchSource implements TableProvider {
 
     @Override
     public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> properties) {
-        return new BatchTable(Objects.requireNonNull(properties.get(OPTION)), schema);
+        String text = Objects.requireNonNull(properties.get(OPTION));
+        return new BatchTable(Spec.parse(text), text, schema);
     }
 
-    private record BatchTable(String spec, StructType all) implements SupportsRead {
+    /** Spark asks for the name and the size thousands of times while it plans, so the text is parsed once. */
+    private record BatchTable(Spec spec, String text, StructType all) implements SupportsRead {
+        /** Spark reads a table once that a query names twice, if the two are equal. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof BatchTable table && text.equals(table.text);
+        }
+
+        @Override
+        public int hashCode() {
+            return text.hashCode();
+        }
+
         @Override
         public String name() {
-            return Spec.parse(spec).label();
+            return spec.label();
         }
 
         @Override
@@ -100,7 +114,7 @@ public final class BatchSource implements TableProvider {
 
         @Override
         public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-            return new BatchScan(spec, all);
+            return new BatchScan(spec, text, all);
         }
     }
 }
