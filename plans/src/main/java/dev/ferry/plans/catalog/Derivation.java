@@ -4,13 +4,14 @@ import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Type;
 import dev.ferry.plans.types.TypeSyntax;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -69,10 +70,11 @@ final class Derivation {
     }
 
     private static List<String> tokens(String text) {
-        return TOKEN.matcher(text.toLowerCase(Locale.ROOT))
-                .results()
-                .map(MatchResult::group)
-                .toList();
+        List<String> tokens = new ArrayList<>();
+        for (Matcher token = TOKEN.matcher(text.toLowerCase(Locale.ROOT)); token.find(); ) {
+            tokens.add(token.group());
+        }
+        return tokens;
     }
 
     /** A type's parameter is a variable, or arithmetic on some. */

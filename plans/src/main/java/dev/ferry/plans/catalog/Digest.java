@@ -6,12 +6,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Digest {
     static final String RESOURCE = "dev/ferry/plans/catalog/catalog.tsv";
 
-    private static final Map<String, List<String>> LINES = new TreeMap<>();
+    private static final Map<String, List<String>> LINES = new HashMap<>();
     private static final Set<String> URNS = new HashSet<>();
     private static final Map<String, List<Signature>> PARSED = new ConcurrentHashMap<>();
 
@@ -41,7 +41,7 @@ final class Digest {
     private Digest() {}
 
     static List<String> names() {
-        return List.copyOf(LINES.keySet());
+        return LINES.keySet().stream().sorted().toList();
     }
 
     static boolean hasExtension(String urn) {

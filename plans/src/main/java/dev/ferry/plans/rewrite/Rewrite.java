@@ -3,11 +3,9 @@ package dev.ferry.plans.rewrite;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Draws;
-import dev.ferry.plans.model.JoinType;
 import dev.ferry.plans.model.Plan;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.Root;
-import dev.ferry.plans.model.SetOperation;
 import dev.ferry.plans.model.Walk;
 import dev.ferry.plans.types.Kind;
 import java.util.EnumSet;
@@ -145,15 +143,6 @@ public enum Rewrite {
             DEFINE_AGGREGATES,
             DEFINE_FUNCTIONS);
 
-    private static final Abilities NO_REDUNDANT_FORMS = Abilities.allBut(
-            EnumSet.of(
-                    JoinType.RIGHT,
-                    JoinType.RIGHT_SEMI,
-                    JoinType.RIGHT_ANTI,
-                    JoinType.RIGHT_SINGLE,
-                    JoinType.RIGHT_MARK),
-            EnumSet.of(SetOperation.MINUS_MULTISET, SetOperation.INTERSECTION_PRIMARY));
-
     private final String description;
 
     @SuppressWarnings("ImmutableEnumChecker") // None holds any state.
@@ -214,10 +203,5 @@ public enum Rewrite {
                     + " could repeat or move a call of random(); write its numbers to a file first");
         }
         return result;
-    }
-
-    /** The relation without right joins, {@code MINUS_MULTISET} and {@code INTERSECTION_PRIMARY}, which no engine needs to know. */
-    public static Rel withoutRedundantForms(Rel relation) {
-        return SET_OPERATIONS.apply(JOIN_TYPES.apply(relation, NO_REDUNDANT_FORMS), NO_REDUNDANT_FORMS);
     }
 }

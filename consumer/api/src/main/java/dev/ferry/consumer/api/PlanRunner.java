@@ -44,6 +44,9 @@ record PlanRunner(
         Map<String, Supplier<Place>> given,
         Map<String, TableSet> sets,
         Access access) {
+    /** In a container, Java reads several files each time that it is asked. */
+    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+
     PlanRunner withData(Path folder) {
         return new PlanRunner(
                 open, settings, code, given, sets, new Access(folder, access.readable(), access.writable()));
@@ -228,8 +231,7 @@ record PlanRunner(
                 open.choices(),
                 access,
                 open.inputFiles(),
-                Objects.requireNonNullElse(
-                        settings.threads(), Runtime.getRuntime().availableProcessors()),
+                Objects.requireNonNullElse(settings.threads(), PROCESSORS),
                 deadline);
     }
 

@@ -26,7 +26,7 @@ final class ParquetScans {
     private static final long BOUNDED_BYTES = 8 << 20;
 
     private final Database database;
-    private final Remembered<String, Described> described = new Remembered<>();
+    private final Remembered<List<?>, Described> described = new Remembered<>();
 
     ParquetScans(Database database) {
         this.database = database;
@@ -38,7 +38,7 @@ final class ParquetScans {
         boolean int96 = input.columns().stream().anyMatch(column -> column.encoding() == Encoding.INT96);
         FileVersion first = files.get(0).version();
         Described stored = described.get(
-                first, first + " " + int96, () -> Described.of(database, from(files.subList(0, 1), int96)));
+                first, List.of(first, int96), () -> Described.of(database, from(files.subList(0, 1), int96)));
         boolean constantsVary = files.stream()
                 .anyMatch(file -> !file.constants().equals(files.get(0).constants()));
         if (constantsVary && hides(stored, FILE_NUMBER)) {

@@ -4,7 +4,7 @@ import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rebuilder;
 import dev.ferry.plans.model.Root;
-import dev.ferry.plans.rewrite.Rewrite;
+import dev.ferry.plans.rewrite.RedundantForms;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public final class SqlGenerator {
     public String query(Root root, Scans scans) {
         return DeepStack.call(() -> {
             Statement statement = new Statement(dialect, scans);
-            Select select = statement.relations().select(Rewrite.withoutRedundantForms(root.input()));
+            Select select = statement.relations().select(RedundantForms.removed(root.input()));
             List<Sql> results = new ArrayList<>(select.columns.size());
             for (int i = 0; i < select.columns.size(); i++) {
                 results.add(
@@ -37,7 +37,7 @@ public final class SqlGenerator {
             Statement statement = new Statement(dialect, scans);
             List<Sql> row = new ArrayList<>();
             columns.forEach(column -> row.add(Sql.atom(column)));
-            Rebuilder subqueries = new Rebuilder(Rewrite::withoutRedundantForms, operand -> operand);
+            Rebuilder subqueries = new Rebuilder(RedundantForms::removed, operand -> operand);
             Expr plain =
                     Rebuilder.replacing(expr, part -> part instanceof Expr.Subquery ? subqueries.rebuild(part) : part);
             Sql value =

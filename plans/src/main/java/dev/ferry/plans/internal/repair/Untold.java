@@ -26,12 +26,12 @@ public final class Untold {
     private static final int FIRST_WITH_WINDOW_FILTERS = 71;
     private static final int LONGEST_NAME = 4000;
 
-    /** What follows a function's name, with blanks for all that is inside brackets. */
-    private static final Pattern CALL = Pattern.compile(
-            "\\( *\\)( (?:IGNORE|RESPECT) NULLS)?( FILTER \\( *\\))?( PARTITION BY \\[ *])?( ORDER BY \\[ *])?"
-                    + "( (?:ROWS|RANGE) BETWEEN .*? AND .*?(?:PRECEDING|FOLLOWING|CURRENT ROW))?");
-
-    private record Shown(String text, boolean ignoresNulls, boolean filters, boolean hasRangeOffset) {}
+    private record Shown(String text, boolean ignoresNulls, boolean filters, boolean hasRangeOffset) {
+        /** What follows a function's name, with blanks for all that is inside brackets. */
+        static final Pattern CALL = Pattern.compile(
+                "\\( *\\)( (?:IGNORE|RESPECT) NULLS)?( FILTER \\( *\\))?( PARTITION BY \\[ *])?( ORDER BY \\[ *])?"
+                        + "( (?:ROWS|RANGE) BETWEEN .*? AND .*?(?:PRECEDING|FOLLOWING|CURRENT ROW))?");
+    }
 
     private final Origin origin;
     private final boolean asWritten;
@@ -156,7 +156,7 @@ public final class Untold {
             for (String name : names) {
                 start.matcher(name).results().forEach(match -> {
                     String text = name.substring(match.end());
-                    Matcher parts = CALL.matcher(outermost(text));
+                    Matcher parts = Shown.CALL.matcher(outermost(text));
                     if (parts.lookingAt()) {
                         String frame = Objects.toString(parts.group(5), "");
                         found.add(

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageType {
     static final String DIGEST = "dev/ferry/plans/internal/wire/messages.tsv";
 
-    private static final String LINES = "\n" + readDigest();
+    private static final Map<String, String> LINES = readDigest();
     private static final Map<String, MessageType> KNOWN = new ConcurrentHashMap<>();
 
     /** Protobuf's own tags take a byte or two up to here, and nearly all of the spec's fields lie below it. */
@@ -140,19 +140,21 @@ final class MessageType {
 
     private static MessageType of(String fullName, Supplier<Descriptor> descriptor) {
         return KNOWN.computeIfAbsent(fullName, absent -> {
-            int start = LINES.indexOf("\n" + fullName + "\t") + 1;
-            return new MessageType(
-                    start > 0
-                            ? LINES.substring(start, LINES.indexOf('\n', start))
-                            : WireDigester.line(descriptor.get()),
-                    descriptor);
+            String line = LINES.get(fullName);
+            return new MessageType(line != null ? line : WireDigester.line(descriptor.get()), descriptor);
         });
     }
 
     /** It only saves time: a message that it lacks, as it does Ferry's own, is taken from its descriptor. */
-    private static String readDigest() {
+    private static Map<String, String> readDigest() {
+        Map<String, String> lines = new HashMap<>();
         try (InputStream in = MessageType.class.getResourceAsStream("/" + DIGEST)) {
-            return in == null ? "" : new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            if (in != null) {
+                for (String line : new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).split("\n", 0)) {
+                    lines.put(line.substring(0, line.indexOf('\t')), line);
+                }
+            }
+            return lines;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

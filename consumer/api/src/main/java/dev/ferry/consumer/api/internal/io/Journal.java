@@ -120,7 +120,9 @@ final class Journal {
     }
 
     static boolean isIn(Path folder) {
-        return Files.isDirectory(folder.resolve(NAME), LinkOption.NOFOLLOW_LINKS);
+        Path journal = folder.resolve(NAME);
+        // With NOFOLLOW_LINKS, the usual answer would cost an exception.
+        return Files.isDirectory(journal) && !Files.isSymbolicLink(journal);
     }
 
     /** Ends the changes that killed processes have left in the folder. */

@@ -19,9 +19,7 @@ import org.apache.parquet.format.Util;
 /** Verifies the checksums that a Parquet file's pages may have. */
 public final class PageChecksums {
     private static final int BUFFER_BYTES = 1 << 16;
-    private static final Remembered<Key, Boolean> VERIFIED = new Remembered<>();
-
-    private record Key(FileVersion file, List<Footer.Column> columns, long rows) {}
+    private static final Remembered<List<?>, Boolean> VERIFIED = new Remembered<>();
 
     private PageChecksums() {}
 
@@ -31,7 +29,10 @@ public final class PageChecksums {
         if (columns.isEmpty()) {
             return;
         }
-        VERIFIED.get(version, new Key(version, columns, rows), () -> {
+        List<List<Integer>> places = columns.stream()
+                .map(column -> List.of(column.firstLeaf(), column.leaves()))
+                .toList();
+        VERIFIED.get(version, List.of(version, places, rows), () -> {
             try (FileChannel file = FileChannel.open(version.path())) {
                 long passed = 0;
                 for (RowGroup group : Footer.metadata(version).getRow_groups()) {

@@ -54,7 +54,11 @@ final class FileScans {
 
     Input of(List<OpenFile> opened, Map<DataFile, FerryException> unreadable) {
         List<Bound> all = opened.stream().map(this::bind).toList();
-        List<Bound> files = withoutSkipped(all, unreadable);
+        boolean inFolders = !unreadable.isEmpty();
+        for (OpenFile file : opened) {
+            inFolders |= !file.file().folders().isEmpty();
+        }
+        List<Bound> files = inFolders ? withoutSkipped(all, unreadable) : all;
         if (!all.isEmpty()) {
             IntStream.range(0, columns.size()).forEach(column -> checkExists(column, all));
         }

@@ -212,6 +212,9 @@ final class FileTable implements Table {
 
     /** One object in a {@code .json} file, with keys that the other files lack, is as likely their schema as a row. */
     private void checkNoNotes(List<OpenFile> opened) {
+        if (opened.size() < 2) {
+            return;
+        }
         Map<Boolean, List<OpenFile>> isData = opened.stream()
                 .collect(Collectors.partitioningBy(
                         file -> FileFormats.isData(file.file().path())));

@@ -16,6 +16,7 @@ import dev.ferry.plans.types.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -187,8 +188,11 @@ public final class TableFinder {
     }
 
     private Optional<Place> stored(Source.Table table) {
-        int parts = table.names().size();
         List<List<String>> all = storedTables();
+        if (all.isEmpty()) {
+            return Optional.empty();
+        }
+        int parts = table.names().size();
         Function<List<String>, String> shown = names -> String.join(".", names);
         Function<List<String>, String> key =
                 names -> String.join("\0", names.subList(names.size() - parts, names.size()));
@@ -277,12 +281,17 @@ public final class TableFinder {
 
     private static <T> Optional<T> only(
             String name, List<T> candidates, Function<T, String> key, Function<T, String> shown) {
-        List<T> found = new Names(candidates.stream().map(key).toList())
-                .find(name).stream().map(candidates::get).toList();
-        if (found.size() > 1) {
-            throw ambiguous(name.replace('\0', '.'), found.stream().map(shown).toList());
+        List<String> keys = new ArrayList<>();
+        for (T candidate : candidates) {
+            keys.add(key.apply(candidate));
         }
-        return found.stream().findFirst();
+        List<Integer> found = new Names(keys).find(name);
+        if (found.size() > 1) {
+            throw ambiguous(
+                    name.replace('\0', '.'),
+                    found.stream().map(candidates::get).map(shown).toList());
+        }
+        return found.isEmpty() ? Optional.empty() : Optional.of(candidates.get(found.get(0)));
     }
 
     private static FerryException ambiguous(String name, List<String> candidates) {

@@ -18,11 +18,12 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -33,22 +34,25 @@ public record TextBytes(FileVersion version, String compression, String encoding
     private static final int BUFFER_BYTES = 1 << 16;
     private static final String UTF_8 = "UTF-8";
 
+    /** The longest first, since one begins with another. */
+    private static final List<ByteOrderMark> MARKS = List.of(
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE,
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE);
+
     /** The compression is {@code gzip}, {@code zstd} or {@code none}. A byte order mark goes before the given encoding. */
     public static TextBytes of(FileVersion version, String compression, @Nullable String encoding) {
         TextBytes raw = new TextBytes(version, compression, UTF_8, 0);
-        try (BOMInputStream bytes = BOMInputStream.builder()
-                .setInputStream(raw.uncompressed())
-                .setByteOrderMarks(
-                        ByteOrderMark.UTF_8,
-                        ByteOrderMark.UTF_16LE,
-                        ByteOrderMark.UTF_16BE,
-                        ByteOrderMark.UTF_32LE,
-                        ByteOrderMark.UTF_32BE)
-                .get()) {
-            ByteOrderMark mark = bytes.getBOM();
-            return mark == null
-                    ? new TextBytes(version, compression, Objects.requireNonNullElse(encoding, UTF_8), 0)
-                    : new TextBytes(version, compression, mark.getCharsetName(), mark.length());
+        try (InputStream bytes = raw.uncompressed()) {
+            byte[] start = bytes.readNBytes(MARKS.get(0).length());
+            for (ByteOrderMark mark : MARKS) {
+                if (Arrays.equals(start, 0, Math.min(start.length, mark.length()), mark.getBytes(), 0, mark.length())) {
+                    return new TextBytes(version, compression, mark.getCharsetName(), mark.length());
+                }
+            }
+            return new TextBytes(version, compression, Objects.requireNonNullElse(encoding, UTF_8), 0);
         } catch (IOException e) {
             throw raw.unreadable(e);
         }

@@ -14,7 +14,7 @@ import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SortKey;
 import dev.ferry.plans.model.UserFunctions;
-import dev.ferry.plans.rewrite.Rewrite;
+import dev.ferry.plans.rewrite.RedundantForms;
 import dev.ferry.plans.types.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class Lowering implements Rel.Visitor<RelNode> {
     }
 
     public RelNode lowerRoot(Rel relation) {
-        return lower(Rewrite.withoutRedundantForms(relation));
+        return lower(RedundantForms.removed(relation));
     }
 
     RelNode lower(Rel relation) {
