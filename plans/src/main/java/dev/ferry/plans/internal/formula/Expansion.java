@@ -25,6 +25,22 @@ final class Expansion {
     private final Function<Expr.Call, Expr> placed;
     private final List<Expr> given;
 
+    /** The calls that are being expanded, the outermost first. */
+    private final List<Open> open = new ArrayList<>();
+
+    /** What a formula expands to depends on the literals among its arguments, and on the types of the others. */
+    private record Open(String name, Formula formula, List<Expr> arguments) {
+        boolean repeats(Open outer) {
+            return formula.equals(outer.formula) && known().equals(outer.known());
+        }
+
+        private List<Object> known() {
+            return arguments.stream()
+                    .<Object>map(value -> value instanceof Expr.Literal ? value : value.type())
+                    .toList();
+        }
+    }
+
     /** Variables count down from below those of the arguments, so that equal calls give equal expressions. */
     private int lastVariable;
 
@@ -46,24 +62,37 @@ final class Expansion {
         for (Formulas.Conversions allowed : List.<Formulas.Conversions>of((value, type) -> null, conversions)) {
             for (Formula formula : overloads) {
                 List<Expr> taken = formula.take(arguments, allowed);
-                if (taken != null) {
-                    return body(formula, taken);
+                Open call = new Open(name, formula, arguments);
+                // A formula that strips a type off its argument may be offered it again by an implicit cast.
+                if (taken != null && open.stream().noneMatch(call::repeats)) {
+                    open.add(call);
+                    Expr value = body(formula, taken);
+                    open.remove(open.size() - 1);
+                    return value;
                 }
             }
         }
         if (overloads.isEmpty()) {
             throw FerryException.internal("a formula calls " + name + ", which nothing defines", null);
         }
+        if (name.startsWith("_")) {
+            // The user knows the function that was called, and not its helpers.
+            throw FerryException.lacking(
+                    open.isEmpty()
+                            ? text(name, arguments)
+                            : text(open.get(0).name(), open.get(0).arguments()));
+        }
+        throw FerryException.unsupported(text(name, arguments) + " is not supported; it takes "
+                + overloads.stream().map(Formula::toString).distinct().collect(Collectors.joining(" or ")));
+    }
+
+    private static String text(String name, List<Expr> arguments) {
         String values = arguments.stream()
                 .map(value -> value instanceof Expr.Literal literal && literal.value() instanceof String text
                         ? "'" + text + "'"
                         : value.type().label())
                 .collect(Collectors.joining(", "));
-        String call = name.replaceFirst("^_", "") + "(" + values + ")";
-        throw name.startsWith("_")
-                ? FerryException.lacking(call)
-                : FerryException.unsupported(call + " is not supported; it takes "
-                        + overloads.stream().map(Formula::toString).distinct().collect(Collectors.joining(" or ")));
+        return name.replaceFirst("^_", "") + "(" + values + ")";
     }
 
     /** An argument that a lambda reads is computed before it, and not for each item. */
