@@ -4,6 +4,7 @@ import static dev.ferry.consumer.sql.Rewording.outOfRange;
 import static dev.ferry.consumer.sql.Rewording.type;
 
 import dev.ferry.consumer.sql.Rewording;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 
@@ -20,6 +21,11 @@ final class DataErrors {
                     + "|named capture group))";
 
     private static final List<Rewording> RULES = List.of(
+            // A number with an exponent has been written out, behind a zero.
+            Rewording.of(
+                    "Could not convert string ['\"]([+-]?0\\d+\\.\\d*)['\"] to " + TYPE + COLUMN,
+                    parts -> outOfRange(
+                            new BigDecimal(parts.group(1)).stripTrailingZeros().toString(), parts.group(2))),
             Rewording.of("(\\w+ by zero) in expression .*", parts -> parts.group(1)),
             Rewording.of(
                     "Could not convert string '(.*)' to BOOL" + COLUMN, parts -> noCast(parts.group(1), "boolean")),

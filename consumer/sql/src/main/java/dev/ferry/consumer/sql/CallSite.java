@@ -135,7 +135,7 @@ public final class CallSite {
 
     /** A refusal of this call with {@code what}. */
     public FerryException unsupported(String what) {
-        return FerryException.unsupported(call.signature().compoundName() + " cannot be computed with " + what);
+        return FerryException.unsupported(call.function().name() + " cannot be computed with " + what);
     }
 
     /** Whether the plan gives an aggregate its rows in an order. */
