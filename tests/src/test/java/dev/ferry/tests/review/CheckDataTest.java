@@ -156,6 +156,14 @@ class CheckDataTest {
         assertThat(ferry("run", plan, "--param", "1=0").err()).contains("overflow");
     }
 
+    @ParameterizedTest
+    @CsvSource({"duckdb", "calcite"})
+    void aMalformedRowIsFoundThoughNoColumnIsUsed(String engine) throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "k,a\n1,2\n3\n");
+        assertThat(check("SELECT count(*) FROM t", 1, "--data", folder, "--engine", engine))
+                .contains("line 3");
+    }
+
     @Test
     void filesThatTheRunSkipsAreNotJudged() throws IOException {
         Files.writeString(Files.createDirectories(folder.resolve("t/k=1")).resolve("p.csv"), "a\n1\n");

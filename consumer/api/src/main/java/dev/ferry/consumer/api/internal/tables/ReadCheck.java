@@ -65,7 +65,8 @@ public final class ReadCheck {
             try {
                 Inputs.Found found = inputs.of(read, bound);
                 List<Integer> doubtful = isText(found.input()) || isInDatabase() ? bound : converted();
-                if (!doubtful.isEmpty()) {
+                // A malformed row also stops a query that only counts the rows.
+                if (isText(found.input()) || !doubtful.isEmpty()) {
                     sift(doubtful, columns -> run.accept(counts(columns), unused -> found), new ArrayList<>(), faults);
                 }
             } catch (FerryException fault) {
