@@ -84,8 +84,17 @@ final class TargetForms {
         return new Rel.Project(
                 relation,
                 IntStream.range(0, types.size())
-                        .<Expr>mapToObj(i -> new Expr.Cast(columns.get(i), types.get(i), false))
+                        .<Expr>mapToObj(i -> isNullableAs(columns.get(i).type(), types.get(i))
+                                ? columns.get(i)
+                                : new Expr.Cast(columns.get(i), types.get(i), false))
                         .toList());
+    }
+
+    /** At every depth. The names of fields do not count, as a cast cannot say them. */
+    private static boolean isNullableAs(Type type, Type other) {
+        return type.nullable() == other.nullable()
+                && IntStream.range(0, type.children().size())
+                        .allMatch(i -> isNullableAs(type.child(i), other.child(i)));
     }
 
     /** The type of a column or a result as the plan states it. */

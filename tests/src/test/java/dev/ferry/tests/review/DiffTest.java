@@ -4,6 +4,7 @@ import static dev.ferry.tests.review.Commands.ferry;
 import static dev.ferry.tests.review.Commands.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ferry.isthmus.sql.SqlCompiler;
 import dev.ferry.plans.catalog.Catalog;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Plan;
@@ -12,6 +13,7 @@ import dev.ferry.plans.model.Source;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Schema;
 import dev.ferry.plans.types.Type;
+import dev.ferry.plans.write.Target;
 import dev.ferry.tests.review.Commands.Ended;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -78,6 +80,17 @@ class DiffTest {
                 assertThat(ended.exit()).as("%s: %s", target, ended).isZero();
             }
         }
+    }
+
+    /** Old versions need the inputs of a union cast to one nullability, and have no names for the fields of structs. */
+    @Test
+    void aUnionOfStructsIsTheSameInAnOldVersion() {
+        Plan plan = SqlCompiler.ofDdl("CREATE TABLE t (k INTEGER, r STRUCT(p INTEGER)); CREATE TABLE u (c INTEGER)")
+                .compile("SELECT k FROM t ASOF JOIN u ON k >= c");
+        plan.write(folder.resolve("old.proto"), Target.parse("0.44"));
+        plan.write(folder.resolve("new.proto"));
+        Ended ended = ferry("diff", folder.resolve("old.proto"), folder.resolve("new.proto"));
+        assertThat(ended.exit()).as(ended.toString()).isZero();
     }
 
     @Test
