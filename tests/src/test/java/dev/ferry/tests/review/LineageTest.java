@@ -41,6 +41,8 @@ class LineageTest {
             SELECT sum(a) FILTER (b > 0) FROM t GROUP BY s HAVING max(k) > 0 | VALUE t.a; FILTER t.b | FILTER t.k; GROUP t.s
             SELECT count(*) FROM t | VALUE the rows of t |
             SELECT sum(a) OVER (PARTITION BY k ORDER BY b) FROM t | VALUE t.a; WINDOW t.b t.k |
+            SELECT sum(one) FROM (SELECT 1 AS one FROM t) | VALUE the rows of t |
+            SELECT a FROM t QUALIFY row_number() OVER (PARTITION BY k ORDER BY b) = 1 | VALUE t.a | FILTER t.b t.k
             SELECT a FROM t ORDER BY b | VALUE t.a | SORT t.b
             SELECT a FROM t ORDER BY b LIMIT 3 | VALUE t.a | FILTER t.b; SORT t.b
             SELECT a, b FROM t UNION ALL SELECT c, d FROM u | VALUE t.a u.c |

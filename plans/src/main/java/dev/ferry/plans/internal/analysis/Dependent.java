@@ -39,7 +39,10 @@ final class Dependent {
         return this;
     }
 
-    /** Each has the role nearest to it: the operands of a condition filter, wherever the filtered rows then go. */
+    /**
+     * Each has the role nearest to it: the operands of a condition filter, wherever the filtered rows then go. So do the
+     * keys of a window in a condition.
+     */
     Map<Role, Set<Origin>> origins(Role own) {
         Map<Role, Set<Origin>> found = new EnumMap<>(Role.class);
         Set<Use> seen = new HashSet<>();
@@ -51,8 +54,10 @@ final class Dependent {
                 if (reached != null) {
                     found.computeIfAbsent(next.role(), role -> new TreeSet<>()).add(reached);
                 }
+                boolean choosesRows = next.role() == Role.FILTER || next.role() == Role.JOIN;
                 for (Use use : next.used().uses) {
-                    pending.push(use.role() == Role.VALUE ? new Use(next.role(), use.used()) : use);
+                    boolean keepsRole = use.role() == Role.VALUE || (choosesRows && use.role() == Role.WINDOW);
+                    pending.push(keepsRole ? new Use(next.role(), use.used()) : use);
                 }
             }
         }

@@ -108,10 +108,10 @@ final class Flows implements Rel.Visitor<Flows.Flow> {
         return value;
     }
 
-    /** An aggregate or a window function that is given no column counts rows. */
+    /** An aggregate or a window function that is given no table's values counts rows. */
     private Dependent ofRows(Expr.Call call, Flow row) {
-        boolean counts = call.arguments().stream().allMatch(Expr.Literal.class::isInstance);
-        return new Dependent().on(Role.VALUE, counts ? List.of(row.rows()) : values(call.arguments(), row));
+        Dependent value = new Dependent().on(Role.VALUE, values(call.arguments(), row));
+        return value.origins(Role.VALUE).containsKey(Role.VALUE) ? value : value.on(Role.VALUE, row.rows());
     }
 
     /** Adds the input's rows and values to those of a relation that is made of several. */
