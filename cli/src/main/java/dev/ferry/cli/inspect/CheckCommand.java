@@ -8,6 +8,7 @@ import dev.ferry.consumer.api.Engines;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.explain.Margin;
 import dev.ferry.plans.write.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,9 @@ public final class CheckCommand implements Callable<Integer> {
     String target;
 
     @Mixin
+    WidthOption width = new WidthOption();
+
+    @Mixin
     TableOptions tables = new TableOptions();
 
     public CheckCommand(Console console) {
@@ -66,6 +70,7 @@ public final class CheckCommand implements Callable<Integer> {
                 : tables.engine == null && !tables.namesTables()
                         ? Engines.all()
                         : List.of(Engines.named(tables.engine));
+        Margin margin = width.margin(console.terminal());
         try (Session session = tables.open()) {
             return console.attemptEach(names, name -> name, name -> {
                 PlanFile file = new PlanFile(name);
@@ -78,7 +83,7 @@ public final class CheckCommand implements Callable<Integer> {
                 if (tables.namesTables()) {
                     report.tryData(session.beside(file.path())::check);
                 }
-                console.print(format == Form.JSON ? report.json() : report.text());
+                console.print(format == Form.JSON ? report.json() : report.text(margin));
                 return report.verdict()
                         .map(fault -> console.report(name, fault))
                         .orElse(0);

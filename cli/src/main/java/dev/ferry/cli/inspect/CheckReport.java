@@ -5,6 +5,7 @@ import dev.ferry.consumer.api.internal.output.Visible;
 import dev.ferry.consumer.api.spi.Engine;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
+import dev.ferry.plans.internal.explain.Margin;
 import dev.ferry.plans.internal.explain.Needs;
 import dev.ferry.plans.internal.repair.Origin;
 import dev.ferry.plans.internal.repair.Repairs;
@@ -110,7 +111,8 @@ final class CheckReport {
                 .findFirst();
     }
 
-    String text() {
+    /** Only the lists of columns are broken to fit, so that a fault stays on one line of a log. */
+    String text(Margin margin) {
         List<String> lines = new ArrayList<>();
         lines.add(
                 name + ": " + (faults.isEmpty() ? "valid" : faults.size() + (faults.size() == 1 ? " fault" : " faults"))
@@ -125,7 +127,12 @@ final class CheckReport {
                         .map(fired -> fired.rule().id() + ": " + fired.rule().description() + " ("
                                 + (fired.count() == 1 ? "" : fired.count() + " times, first ") + "at "
                                 + fired.firstPath() + ")"));
-        section(lines, "Reads", needs.reads().entrySet().stream().map(read -> read.getKey() + " " + read.getValue()));
+        section(
+                lines,
+                "Reads",
+                needs.reads().entrySet().stream()
+                        .flatMap(read -> margin.lines("  ", "      ", read.getKey() + " " + read.getValue()).stream())
+                        .map(line -> line.substring(2)));
         section(lines, "Changes", changes());
         section(lines, "User code", needs.userCode().stream());
         section(

@@ -10,7 +10,6 @@ import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.spi.Profile;
 import dev.ferry.plans.FerryException;
-import dev.ferry.plans.internal.DeepStack;
 import dev.ferry.plans.internal.analysis.ColumnLineage;
 import dev.ferry.plans.internal.explain.Detail;
 import dev.ferry.plans.internal.explain.HtmlGraph;
@@ -25,10 +24,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -156,39 +153,9 @@ public final class ExplainCommand implements Callable<Integer> {
             long start = System.nanoTime();
             Profile profile = results.get(i).profile();
             String heading = (results.size() == 1 ? "Run" : "Run of root " + (i + 1)) + " on "
-                    + Engines.named(tables.engine).name() + ", " + millis(System.nanoTime() - start);
-            graphs.put(heading, List.of(DeepStack.call(() -> step(profile))));
+                    + Engines.named(tables.engine).name() + ", " + RunSteps.millis(System.nanoTime() - start);
+            graphs.put(heading, List.of(RunSteps.of(profile)));
         }
         return graphs;
-    }
-
-    private static Step step(Profile profile) {
-        String figures = String.format(
-                Locale.ROOT,
-                "%,d %s, %s",
-                profile.rows(),
-                profile.rows() == 1 ? "row" : "rows",
-                millis(profile.time().toNanos()));
-        List<String> parts = new ArrayList<>();
-        profile.details().forEach((key, value) -> parts.add(key + ": " + value.replace("\n", ", ")));
-        return new Step(
-                profile.operator() + scanned(profile),
-                figures,
-                String.join("; ", parts),
-                profile.inputs().stream().map(ExplainCommand::step).toList());
-    }
-
-    /** The table or the file that a scan reads, by which the engines' scans can be told apart. */
-    private static String scanned(Profile profile) {
-        return Stream.of("table", "Table", "Filename(s)")
-                .flatMap(key -> Stream.ofNullable(profile.details().get(key)))
-                .map(place -> " "
-                        + place.replaceAll("(?s)^table | \\(.*|\\.parquet$", "").replaceFirst("(?s).*/", ""))
-                .findFirst()
-                .orElse("");
-    }
-
-    private static String millis(long nanos) {
-        return String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
     }
 }

@@ -26,7 +26,7 @@ final class StepDiff {
         /** With all the columns of a table or a result, and the used ones of any other step. */
         String whole() {
             Step columns = exact.columns().isEmpty() ? place.step() : exact;
-            return new Step(full.title(), "", full.detail(), columns.columns(), full.faults(), "", List.of()).text();
+            return new Step(full.title(), "", 0, full.detail(), columns.columns(), full.faults(), "", List.of()).text();
         }
     }
 
@@ -83,7 +83,7 @@ final class StepDiff {
         for (int i = 0; i < same.size(); i++) {
             Step step = same.get(i).place().step();
             if (i < first || i >= last || last - first == 1) {
-                add("  ", same.get(i), new Step(step.title(), "", step.detail(), List.of()).text());
+                add("  ", same.get(i), new Step(step.title(), "", 0, step.detail(), List.of()).text());
             } else if (i == first) {
                 lines.add("  … " + (last - first) + " steps are the same");
             }

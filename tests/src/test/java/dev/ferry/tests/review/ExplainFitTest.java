@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.tests.Project;
 import java.awt.Rectangle;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Explanations fit a terminal and a window. */
 class ExplainFitTest {
@@ -24,6 +28,16 @@ class ExplainFitTest {
                                 ferry("explain", plan, "--width=80").out().lines())
                         .isNotEmpty()
                         .allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80)));
+    }
+
+    @Test
+    void checkBreaksItsListsOfColumns() {
+        assertThat(ferry("check", Commands.tpch().get(2), "--engine=duckdb", "--width=60")
+                        .out()
+                        .lines()
+                        .skip(1))
+                .anyMatch(line -> line.contains("l_comment"))
+                .allMatch(line -> line.length() <= 60);
     }
 
     @Test
@@ -78,10 +92,33 @@ class ExplainFitTest {
         return boxes;
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "calcite"})
+    void aRunPutsItsFiguresOnBoxesThatNameTheirTables(String engine, @TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "k,a\n1,1\n2,2\n3,3\n");
+        Files.writeString(folder.resolve("u.csv"), "k\n1\n2\n");
+        Path plan = Commands.write(folder.resolve("q.proto"), "SELECT a FROM t, u");
+        String page = ferry("explain", plan, "--analyze", "--format=html", "--engine", engine)
+                .out();
+        assertThat(page)
+                .containsPattern("<summary><b>\\w+ t</b><span>3 rows, [\\d.]+ ms</span>")
+                .containsPattern("<summary><b>\\w+ u</b><span>2 rows, [\\d.]+ ms</span>")
+                .doesNotContainIgnoringCase("ferry_rows");
+        // Each bar is rounded to a whole percent.
+        assertThat(Pattern.compile("<i style=\"width:(\\d+)%")
+                        .matcher(page)
+                        .results()
+                        .mapToInt(bar -> Integer.parseInt(bar.group(1)))
+                        .sum())
+                .isBetween(95, 105);
+    }
+
     @Test
-    void aRunPutsItsFiguresOnTheBoxes() {
-        Path plan = Project.root().resolve("plans/examples/topfilms/topfilms.proto");
-        assertThat(ferry("explain", plan, "--analyze", "--format=html").out())
-                .containsPattern("<summary><b>\\w+</b><span>\\d+ rows, [\\d.]+ ms</span>");
+    void stepsThatOnlyPassRowsOnCountThem(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("t.csv"), "k,a\n1,1\n2,2\n3,3\n");
+        Path plan = Commands.write(
+                folder.resolve("q.proto"),
+                "WITH w AS (SELECT k, sum(a) AS n FROM t GROUP BY k) FROM w p, w q UNION ALL SELECT 1, 2, 3, 4");
+        assertThat(ferry("explain", plan, "--analyze").out()).contains("CTE 10 rows", "UNION 10 rows");
     }
 }

@@ -6,7 +6,11 @@ import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Schema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -32,7 +36,23 @@ final class BatchFunction
     private final LongFunction<Source> sources;
 
     /** The batches are asked for only when the query runs. Failures are told, since DuckDB keeps only their text. */
-    record Source(Schema schema, Supplier<Batches> batches, UnaryOperator<FerryException> failures) {
+    record Source(String label, Schema schema, Supplier<Batches> batches, UnaryOperator<FerryException> failures) {
+        /** The columns are named after their table, as a profile says nothing else of this function. */
+        String table() {
+            return label.replaceAll("(?s)^table | \\(.*", "").replaceAll("\\W", "_");
+        }
+
+        List<String> columns() {
+            String table = table();
+            Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            List<String> columns = new ArrayList<>();
+            for (String name : schema.names()) {
+                String column = table + "." + name.replaceAll("\\W", "_");
+                columns.add(taken.add(column) ? column : column + "#" + columns.size());
+            }
+            return columns;
+        }
+
         <T> T noting(Supplier<T> work) {
             try {
                 return work.get();
@@ -83,10 +103,11 @@ final class BatchFunction
     public Source bind(DuckDBTableFunctionBindInfo info) throws SQLException {
         Source source = sources.apply(info.getParameter(0).getLong());
         // It comes first, which is the one that DuckDB asks for when it only counts rows.
-        info.addResultColumn("unused", DuckDBColumnType.BOOLEAN);
+        info.addResultColumn(source.table() + ".*", DuckDBColumnType.BOOLEAN);
+        List<String> columns = source.columns();
         for (int i = 0; i < source.schema().size(); i++) {
             try (DuckDBLogicalType type = Vectors.logical(source.schema().type(i))) {
-                info.addResultColumn("c" + i, type);
+                info.addResultColumn(columns.get(i), type);
             }
         }
         info.setCardinality((long) source.batches().get().estimatedRows(), false);

@@ -58,16 +58,16 @@ final class Callbacks implements AutoCloseable {
     }
 
     /** Batches that are asked for only when the query runs, perhaps more than once. */
-    Scan scan(Schema schema, Supplier<Batches> batches) {
+    Scan scan(String label, Schema schema, Supplier<Batches> batches) {
         stubs.put(
                 BatchFunction.NAME, new BatchFunction(ticket -> running(ticket, BatchFunction.Source.class))::register);
         schema.types().forEach(Sql::type);
+        BatchFunction.Source source = new BatchFunction.Source(label, schema, batches, this::noted);
+        List<String> names = source.columns();
         List<Scan.Column> columns = IntStream.range(0, schema.size())
-                .mapToObj(i -> new Scan.Column("c" + i, value -> Vectors.fromCarrier(value, schema.type(i))))
+                .mapToObj(i -> new Scan.Column(names.get(i), value -> Vectors.fromCarrier(value, schema.type(i))))
                 .toList();
-        return new Scan(
-                BatchFunction.NAME + "(" + ticket(new BatchFunction.Source(schema, batches, this::noted)) + ")",
-                columns);
+        return new Scan(BatchFunction.NAME + "(" + ticket(source) + ")", columns);
     }
 
     /** The start of a call that asks whether so many bytes fit, up to where they follow. */

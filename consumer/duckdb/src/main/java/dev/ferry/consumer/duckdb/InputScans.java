@@ -99,7 +99,9 @@ final class InputScans implements Scans {
                     parts.parts().stream().map(part -> scan(part, wanted)).toList(), wanted);
         }
         if (input instanceof Input.Streamed streamed) {
-            return shown ? ShownTextScans.scan(database, streamed, wanted) : callbacks.scan(wanted, streamed::batches);
+            return shown
+                    ? ShownTextScans.scan(database, streamed, wanted)
+                    : callbacks.scan(streamed.label(), wanted, streamed::batches);
         }
         if (input instanceof Input.Parquet files) {
             if (!shown) {
@@ -119,7 +121,9 @@ final class InputScans implements Scans {
     private Scan rows(Input.Rows rows) {
         if (!shown && rows.rows().size() >= MANY_ROWS && database.leasesOwnConnections()) {
             return callbacks.scan(
-                    rows.schema(), () -> Batches.ofWholeRows(rows.rows().size(), rows::open));
+                    rows.label(),
+                    rows.schema(),
+                    () -> Batches.ofWholeRows(rows.rows().size(), rows::open));
         }
         Schema byPosition =
                 Schema.of(Sql.positionNames(rows.schema().size()), rows.schema().types());

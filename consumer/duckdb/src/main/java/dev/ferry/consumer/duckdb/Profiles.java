@@ -35,16 +35,29 @@ final class Profiles {
     private static Profile operator(JsonObject json) {
         Map<String, String> details = new LinkedHashMap<>();
         json.getAsJsonObject("extra_info").asMap().forEach((key, value) -> details.put(key, text(value)));
+        if (BatchFunction.NAME.equalsIgnoreCase(details.get("Function")) && details.containsKey("Projections")) {
+            details.remove("Function");
+            details.put("Table", details.get("Projections").replaceFirst("(?s)\\W*(\\w*).*", "$1"));
+        }
         List<JsonElement> children =
                 json.has("children") ? json.getAsJsonArray("children").asList() : List.of();
+        List<Profile> inputs = children.stream()
+                .map(child -> operator(child.getAsJsonObject()))
+                .toList();
+        String type = json.get("type").getAsString();
+        // DuckDB counts no rows for these two. A CTE stores its first input, and gives the rows of its last.
+        long rows =
+                switch (type) {
+                    case "UNION" -> inputs.stream().mapToLong(Profile::rows).sum();
+                    case "CTE" -> inputs.get(inputs.size() - 1).rows();
+                    default -> json.get("intermediate_rows").getAsLong();
+                };
         return new Profile(
-                json.get("type").getAsString(),
+                type,
                 details,
-                json.get("intermediate_rows").getAsLong(),
+                rows,
                 Duration.ofNanos(Math.round(json.get("timing").getAsDouble() * NANOS_PER_SECOND)),
-                children.stream()
-                        .map(child -> operator(child.getAsJsonObject()))
-                        .toList());
+                inputs);
     }
 
     private static String text(JsonElement value) {

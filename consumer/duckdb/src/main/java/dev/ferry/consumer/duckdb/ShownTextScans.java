@@ -28,7 +28,7 @@ final class ShownTextScans {
         Scan plain = InputScans.concatenate(
                 files.stream().map(file -> scan(input.label(), file, wanted)).toList(), wanted);
         try (Callbacks callbacks = new Callbacks()) {
-            Scan own = callbacks.scan(wanted, input::batches);
+            Scan own = callbacks.scan(input.label(), wanted, input::batches);
             callbacks.start(database);
             List<List<String>> expected;
             try {

@@ -65,6 +65,7 @@ final class UserCodeQuery implements Query {
                 staged.put(
                         stage.read(),
                         callbacks.scan(
+                                "stage",
                                 stage.read().schema(),
                                 () -> Batches.ofWholeRows(
                                         (double) files.get(index).rows(), files.get(index)::open)));

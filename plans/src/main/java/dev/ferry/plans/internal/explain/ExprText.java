@@ -325,7 +325,12 @@ final class ExprText {
                 over.add(Text.atom("ORDER BY ", keys(window.order())));
             }
             if (!frame.equals(WindowFrame.WHOLE_PARTITION)) {
-                over.add(Text.atom(frame.unit(), " BETWEEN ", bound(frame.lower()), " AND ", bound(frame.upper())));
+                over.add(Text.atom(
+                        frame.unit(),
+                        " BETWEEN ",
+                        bound(frame.lower(), "PRECEDING"),
+                        " AND ",
+                        bound(frame.upper(), "FOLLOWING")));
             }
             return Text.atom(
                     function(window.call(), window.distinct(), List.of()),
@@ -334,9 +339,12 @@ final class ExprText {
                     ")");
         }
 
-        private Text bound(WindowFrame.Bound bound) {
+        private Text bound(WindowFrame.Bound bound, String direction) {
             Expr offset = bound.offset();
             String side = bound.side().name().replace('_', ' ');
+            if (bound.side() == WindowFrame.Side.UNBOUNDED) {
+                return Text.atom(side, " ", direction);
+            }
             return offset == null ? Text.atom(side) : Text.atom(text(offset), " ", side);
         }
 

@@ -98,7 +98,9 @@ public final class HtmlGraph {
         StringBuilder html = new StringBuilder("<details name=\"step\" class=\"" + kind + (right ? " right" : "")
                 + "\" style=\"left:" + left(box) + "px;top:" + top(box) + "px;width:" + WIDTH + "px;height:" + HEIGHT
                 + "px\">");
-        html.append("<summary>" + element("b", step.title()) + element("span", caption(step)) + "</summary>");
+        html.append("<summary>" + element("b", step.title()) + element("span", caption(step)));
+        long percent = Math.round(100 * step.share());
+        html.append((percent == 0 ? "" : "<i style=\"width:" + percent + "%\"></i>") + "</summary>");
         html.append("<div>" + element("h3", step.title()));
         step.faults().forEach(fault -> html.append(fault(fault)));
         html.append(element("p", step.figures()) + element("p", step.detail()) + "<ul>");

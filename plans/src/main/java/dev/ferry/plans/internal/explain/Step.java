@@ -8,12 +8,14 @@ import java.util.stream.Stream;
  * One box of a picture, or one entry of a tree.
  *
  * @param figures what a run measured of it, or empty
+ * @param share its part of the time that a run spent in all the steps, from 0 to 1
  * @param columns its output; empty where that is the same as its input's, or is unknown
  * @param link the title of another step whose rows this one reads, or empty
  */
 public record Step(
         String title,
         String figures,
+        double share,
         String detail,
         List<String> columns,
         List<String> faults,
@@ -25,8 +27,8 @@ public record Step(
         inputs = List.copyOf(inputs);
     }
 
-    public Step(String title, String figures, String detail, List<Step> inputs) {
-        this(title, figures, detail, List.of(), List.of(), "", inputs);
+    public Step(String title, String figures, double share, String detail, List<Step> inputs) {
+        this(title, figures, share, detail, List.of(), List.of(), "", inputs);
     }
 
     /** All but its inputs, on one line. */

@@ -71,6 +71,7 @@ public final class Steps {
         return new Step(
                 title,
                 "",
+                0,
                 detail,
                 columns(outline),
                 faults,

@@ -228,7 +228,7 @@ class RepairTest {
                         value("window_function { " + function("arithmetic.sum:i32", "i64 {}", "$0") + WHOLE
                                         + " bounds_type: BOUNDS_TYPE_ROWS upper_bound { following {} } }")
                                 .by("ibis-substrait", 56),
-                        "ROWS BETWEEN UNBOUNDED AND CURRENT ROW");
+                        "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW");
             case GROUPING_MASK ->
                 new Example(
                         dataFusionRollup(),
