@@ -61,7 +61,7 @@ class PartitionOptionsTest extends CommandTest {
 
         ferry("convert @/w.proto --target datafusion --output @/x.proto").failed(4, "cannot run");
         Files.writeString(folder.resolve("files.yaml"), """
-                supported_types: [I32, STRING]
+                supported_types: [I32, STRING, VARCHAR, FIXED_CHAR]
                 supported_relations: [READ, {relation: EXTENSION_SINGLE, message_types: [type.googleapis.com/dev.ferry.FileSink]}]
                 """);
         ferry("convert @/w.proto --target @/files.yaml --output @/x.proto").failed(4, "PartitionedSink");

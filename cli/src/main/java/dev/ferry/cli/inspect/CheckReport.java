@@ -159,7 +159,7 @@ final class CheckReport {
     }
 
     private Stream<String> changes() {
-        return needs.changes().stream().map(table -> Source.withoutSecrets(table.toString()));
+        return needs.changes().stream().map(Source.Table::toString);
     }
 
     private String refusal(FerryException fault) {

@@ -6,7 +6,6 @@ import dev.ferry.plans.internal.analysis.ColumnLineage.Origin;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Output;
 import dev.ferry.plans.internal.analysis.ColumnLineage.Role;
 import dev.ferry.plans.internal.explain.Margin;
-import dev.ferry.plans.model.Source;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,7 +58,7 @@ final class LineageReport {
     }
 
     private static String name(Output change) {
-        return Source.withoutSecrets(String.valueOf(change.table()));
+        return String.valueOf(change.table());
     }
 
     /** Leaves out what is said once for all the columns. */

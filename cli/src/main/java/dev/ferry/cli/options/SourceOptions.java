@@ -127,7 +127,7 @@ public class SourceOptions {
         text.addTo(builder);
         for (String table : tables) {
             int equals = table.indexOf('=');
-            if (equals < 1 || equals == table.length() - 1) {
+            if (equals < 1 || equals == table.length() - 1 || Locations.isRemote(table)) {
                 throw FerryException.usage("--table takes NAME=PATH, not " + Locations.withoutSecrets(table));
             }
             builder.table(table.substring(0, equals), expandHome(table.substring(equals + 1)));

@@ -35,7 +35,7 @@ public sealed interface Source {
 
         @Override
         public String toString() {
-            return String.join(".", names);
+            return withoutSecrets(String.join(".", names));
         }
     }
 
@@ -80,6 +80,9 @@ public sealed interface Source {
 
     /** A path or a URL as it may be shown: with no user, password or parameters. */
     static String withoutSecrets(String url) {
+        if (!url.contains("//")) {
+            return url;
+        }
         return url.replaceFirst("(?s)^([^/]*//)(?:[^/]*:.*|[^/]*)@", "$1***@").replaceFirst("(?s)\\?[^/=]*=.*", "?***");
     }
 

@@ -60,7 +60,7 @@ final class ExtensionWriter {
 
     Written sink(Rel.Sink sink) {
         writing.dialect().need(60, "a write that replaces a file");
-        MessageWriter detail = MessageWriter.of("uri", sink.uri())
+        MessageWriter detail = MessageWriter.of("uri", TableWriter.keyless(sink.uri()))
                 .set("format", sink.format().name().toLowerCase(Locale.ROOT));
         Partitioning partitioning = sink.partitioning();
         Partitioning.Mode mode = partitioning == null ? Partitioning.Mode.REPLACE : partitioning.mode();

@@ -1,5 +1,6 @@
 package dev.ferry.plans.write;
 
+import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Expr;
 import dev.ferry.plans.model.Rel;
 import dev.ferry.plans.model.SetOperation;
@@ -42,9 +43,18 @@ final class TableWriter {
         return new Written("read", body, schema.size());
     }
 
+    /** Refuses a URL of S3 that holds keys, since a plan is passed around. */
+    static String keyless(String uri) {
+        if (uri.regionMatches(true, 0, "s3", 0, 2) && !uri.equals(Source.withoutSecrets(uri))) {
+            throw FerryException.invalid(Source.withoutSecrets(uri)
+                    + " has a user, a password or parameters, which do not belong in a plan; give keys where it runs");
+        }
+        return uri;
+    }
+
     private MessageWriter iceberg(Source.Iceberg table) {
         writing.dialect().need(64, "an Iceberg table");
-        MessageWriter direct = MessageWriter.of("metadata_uri", table.metadataUri());
+        MessageWriter direct = MessageWriter.of("metadata_uri", keyless(table.metadataUri()));
         Long id = table.snapshotId();
         Instant time = table.snapshotTime();
         if (time != null) {
@@ -64,7 +74,7 @@ final class TableWriter {
                     case FILE -> "uri_file";
                     case FOLDER -> "uri_folder";
                 };
-        MessageWriter file = MessageWriter.of(path, item.uri());
+        MessageWriter file = MessageWriter.of(path, keyless(item.uri()));
         if (item.length() != 0) {
             file.set("length", item.length());
         }
@@ -177,6 +187,7 @@ final class TableWriter {
     }
 
     private static MessageWriter named(Source.Table table) {
+        table.names().forEach(TableWriter::keyless);
         return MessageWriter.of("names", table.names());
     }
 }

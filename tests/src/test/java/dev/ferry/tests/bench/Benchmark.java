@@ -43,6 +43,7 @@ public final class Benchmark implements Callable<Integer> {
         REWRITING,
         RESHAPING,
         LAKES,
+        S3,
         JDBC,
         DATAFUSION
     }
@@ -132,6 +133,7 @@ public final class Benchmark implements Callable<Integer> {
                 case LIMITS -> LimitsSection.run();
                 case REWRITING -> RewritingSection.run(repeats);
                 case RESHAPING -> ReshapingSection.run(reshapedRows, repeats);
+                case S3 -> S3Section.run(tpchData());
                 case JDBC -> JdbcSection.run();
                 case LAKES -> LakesSection.run(only, tpchData(), scale, repeats);
                 case DATAFUSION -> DataFusionRace.run(only, tpchData(), repeats);

@@ -3,6 +3,7 @@ package dev.ferry.tests.sources;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -133,7 +134,16 @@ public final class CountingProxy {
                     .replace(HEAD_END, "\r\nConnection: close" + HEAD_END);
             server.getOutputStream().write(own.getBytes(ISO_8859_1));
             server.getOutputStream().write(body);
-            return server.getInputStream().readAllBytes();
+            // SeaweedFS keeps the connection open after an error, though it was asked not to.
+            InputStream in = new BufferedInputStream(server.getInputStream());
+            String answer = head(in).replaceAll("(?im)^connection:.*", "Connection: close");
+            Matcher length = LENGTH.matcher(answer);
+            ByteArrayOutputStream whole = new ByteArrayOutputStream();
+            whole.write(answer.getBytes(ISO_8859_1));
+            if (!head.startsWith("HEAD")) {
+                whole.write(in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : Integer.MAX_VALUE));
+            }
+            return whole.toByteArray();
         } catch (IOException refused) {
             return new byte[0];
         }

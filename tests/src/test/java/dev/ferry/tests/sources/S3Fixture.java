@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.cli.InProcess;
+import dev.ferry.consumer.api.internal.io.Scratch;
 import dev.ferry.plans.ErrorKind;
+import dev.ferry.plans.model.PlanSource;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -16,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A bucket and a folder for each class of tests, and the command line. */
 abstract class S3Fixture {
@@ -48,11 +53,11 @@ abstract class S3Fixture {
     }
 
     @AfterEach
-    void restoreSettings() throws Exception {
+    void restoreSettingsAndFindNoCopies() throws Exception {
         proxy.reset();
         System.clearProperty("aws.maxAttempts");
-        System.clearProperty("aws.profile");
         S3Server.get();
+        assertThat(copies()).isEmpty();
     }
 
     static Ran ferry(String... arguments) {
@@ -92,5 +97,38 @@ abstract class S3Fixture {
 
     static void put(String key, String text) {
         server.put(bucket + "/" + key, text.getBytes(UTF_8));
+    }
+
+    static String get(String key) {
+        return new String(server.bytes(bucket + "/" + key), UTF_8);
+    }
+
+    static List<String> keys(String prefix) {
+        return server
+                .client()
+                .listObjectsV2(
+                        request -> request.bucket(S3Server.bucket(bucket)).prefix(prefix))
+                .contents()
+                .stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    /** A plan's file, in a folder that holds no table. */
+    static Path saved(PlanSource query) throws IOException {
+        Path file = Files.createTempDirectory(folder, "plan").resolve("q.proto");
+        query.toPlan().write(file);
+        return file;
+    }
+
+    /** The folders in which this JVM has local copies of objects. */
+    static List<Path> copies() throws IOException {
+        try (Scratch own = Scratch.temporary();
+                Stream<Path> folders = Files.list(own.folder().getParent())) {
+            return folders.filter(other ->
+                            other.getFileName().toString().startsWith(System.getProperty("ferry.scratch.prefix")))
+                    .filter(other -> Files.exists(other.resolve("0.parquet")))
+                    .toList();
+        }
     }
 }

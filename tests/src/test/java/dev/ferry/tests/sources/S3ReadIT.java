@@ -1,23 +1,32 @@
 package dev.ferry.tests.sources;
 
+import static dev.ferry.producer.Functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.cli.run.SqlCommand;
 import dev.ferry.consumer.api.Result;
 import dev.ferry.consumer.api.Row;
 import dev.ferry.consumer.api.Session;
-import dev.ferry.consumer.api.internal.io.Scratch;
+import dev.ferry.consumer.flight.Limits;
+import dev.ferry.consumer.flight.Listener;
+import dev.ferry.consumer.flight.PlanServer;
+import dev.ferry.consumer.flight.QueryCompiler;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.model.Plan;
+import dev.ferry.plans.types.Field;
+import dev.ferry.plans.types.Schema;
+import dev.ferry.plans.types.Type;
+import dev.ferry.producer.Frame;
 import dev.ferry.tests.code.Runs;
+import dev.ferry.tests.flight.SqlClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,16 +153,6 @@ final class S3ReadIT extends S3Fixture {
         }
     }
 
-    private static List<Path> copies() throws IOException {
-        try (Scratch own = Scratch.temporary();
-                Stream<Path> folders = Files.list(own.folder().getParent())) {
-            return folders.filter(other ->
-                            other.getFileName().toString().startsWith(System.getProperty("ferry.scratch.prefix")))
-                    .filter(other -> Files.exists(other.resolve("0.parquet")))
-                    .toList();
-        }
-    }
-
     @Test
     void aListingOfSeveralPagesIsWhole() {
         IntStream.range(0, 1003)
@@ -161,6 +160,42 @@ final class S3ReadIT extends S3Fixture {
                 .forEach(i -> put("many/" + (i < 1000 ? "_" : "z") + i + ".csv", "n\n" + i + "\n"));
         assertThat(sql("SELECT sum(n) FROM t", "--table", "t=S3/many/").rows()).containsExactly("3003");
         assertThat(proxy.requests()).anyMatch(request -> request.contains("continuation-token"));
+    }
+
+    @Test
+    void aCheckComparesAPlanWithTheFootersAlone() throws IOException {
+        Path fits = saved(Frame.table("t", Schema.of(new Field("id", Type.I64), new Field("a", Type.STRING))));
+        Ran checked = command("check", fits, "--table", WIDE);
+        assertThat(checked.exit()).as(checked.err()).isZero();
+        assertThat(proxy.bytes()).isLessThan(wideBytes / 50);
+        command("check", saved(Frame.table("t", Schema.of(new Field("absent", Type.I64)))), "--table", WIDE)
+                .fails(ErrorKind.MISSING_INPUT, "absent", bucket + "/data/wide.parquet");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Runs.ENGINES)
+    void aCheckFetchesOnlyTheColumnsThatItMustConvert(String engine) throws IOException {
+        Path narrow = saved(Frame.table("t", Schema.of(new Field("id", Type.I16), new Field("a", Type.STRING))));
+        command("check", narrow, "--table", WIDE, "--engine", engine)
+                .fails(ErrorKind.QUERY_FAILED, "column id", bucket + "/data/wide.parquet");
+        assertThat(proxy.bytes()).isLessThan(wideBytes / 4);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Runs.ENGINES)
+    void aServerAnswersFromS3(String engine) throws Exception {
+        List<Throwable> bugs = new ArrayList<>();
+        try (Session session =
+                        Session.builder().engine(engine).data(bucket + "/data").open();
+                PlanServer served =
+                        new PlanServer(session, Listener.local(), Limits.DEFAULT, QueryCompiler.NONE, bugs::add);
+                SqlClient client = new SqlClient(served.url())) {
+            Frame wide = Frame.table("wide", Schema.of(new Field("id", Type.I64), new Field("k", Type.I64)));
+            assertThat(client.rows(client.execute(
+                            wide.filter(col("id").eq(50_000)).toPlan().toBytes())))
+                    .containsExactly("50000|6");
+        }
+        assertThat(bugs).isEmpty();
     }
 
     @Test

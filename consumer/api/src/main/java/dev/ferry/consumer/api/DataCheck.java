@@ -90,7 +90,7 @@ final class DataCheck {
                             tables,
                             runner.open().engine())
                     .findAll();
-            bound.roots().forEach(root -> runner.open().engine().prepare(root, inputs));
+            bound.roots().forEach(root -> runner.translate(root, inputs, tables));
             return Optional.empty();
         } catch (FerryException first) {
             return Optional.of(first);
@@ -98,14 +98,15 @@ final class DataCheck {
     }
 
     private void check(Rel.Read read, PlanInputs inputs) {
-        ReadCheck check = new ReadCheck(read, inputs, tables, runner.open().engine());
+        ReadCheck check = new ReadCheck(
+                read, inputs, tables, runner.open().engine(), (root, found) -> runner.translate(root, found, tables));
         check.bindingFaults().forEach(fault -> add(fault, read));
         check.valueFaults(this::drain).forEach(fault -> badValues.add(plan.locate(fault.in(read))));
     }
 
     private void drain(Root root, Inputs inputs) {
         OpenEngine open = runner.open();
-        try (Result result = open.result(root.schema(), open.engine().prepare(root, inputs), plan, open.deadline())) {
+        try (Result result = open.result(root.schema(), runner.query(root, inputs, tables), plan, open.deadline())) {
             result.toList();
         }
     }

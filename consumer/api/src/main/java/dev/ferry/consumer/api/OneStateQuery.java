@@ -40,6 +40,7 @@ final class OneStateQuery implements Query {
         try {
             check();
         } catch (FerryException changed) {
+            current.query().release();
             current = prepare.get();
         }
         if (cancelled) {

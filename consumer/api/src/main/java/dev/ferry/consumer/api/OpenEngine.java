@@ -2,6 +2,7 @@ package dev.ferry.consumer.api;
 
 import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.internal.tables.LakeFolders;
+import dev.ferry.consumer.api.internal.tables.TableFinder;
 import dev.ferry.consumer.api.spi.Deadline;
 import dev.ferry.consumer.api.spi.EngineSession;
 import dev.ferry.consumer.api.spi.Locations;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the views of one session share: the engine, the work under way, and the files that have been inputs. */
@@ -27,7 +27,7 @@ final class OpenEngine {
     private final TableChoices choices;
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Set<Path> inputFiles = ConcurrentHashMap.newKeySet();
-    private final Supplier<List<Path>> givenFiles;
+    private final List<Path> givenTables;
     private final AtomicLong cancellations = new AtomicLong();
     private volatile boolean closed;
 
@@ -36,12 +36,12 @@ final class OpenEngine {
             EngineSession engine,
             @Nullable Duration timeout,
             TableChoices choices,
-            Supplier<List<Path>> givenFiles) {
+            List<Path> givenTables) {
         this.name = name;
         this.engine = engine;
         this.timeout = timeout;
         this.choices = choices;
-        this.givenFiles = givenFiles;
+        this.givenTables = List.copyOf(givenTables);
     }
 
     String name() {
@@ -57,6 +57,10 @@ final class OpenEngine {
 
     TableChoices choices() {
         return choices;
+    }
+
+    boolean hasRemoteTables() {
+        return Locations.anyIsRemote(givenTables);
     }
 
     Set<Path> inputFiles() {
@@ -84,7 +88,9 @@ final class OpenEngine {
         LakeFolders.refuseWriting(output);
         Path real = Access.real(output);
         if ((Locations.isRemote(real) || Files.exists(real))
-                && (inputFiles.contains(real) || givenFiles.get().contains(real))) {
+                && (inputFiles.contains(real)
+                        || givenTables.stream()
+                                .anyMatch(table -> TableFinder.at(table).paths().contains(real)))) {
             throw FerryException.notAllowed(output + " is an input, and is never replaced; choose another output");
         }
     }

@@ -91,7 +91,7 @@ record PlanRunner(
             return results(plan, new ChangingRun(plan, this, finder, deadline).run(), Deadline.NONE);
         }
         OpenTables tables = tables(finder, deadline);
-        Inputs inputs = new PlanInputs(tops(plan), tables, open.engine()).findAll();
+        Inputs inputs = findAll(tops(plan), tables);
         List<Query> prepared =
                 plan.roots().stream().map(root -> query(root, inputs, tables)).toList();
         deadline.check();
@@ -105,11 +105,25 @@ record PlanRunner(
     }
 
     OneStateQuery.Prepared prepare(Root root, OpenTables tables) {
-        Inputs inputs = new PlanInputs(List.of(root.input()), tables, open.engine()).findAll();
-        return new OneStateQuery.Prepared(query(root, inputs, tables), tables);
+        return new OneStateQuery.Prepared(query(root, findAll(List.of(root.input()), tables), tables), tables);
     }
 
-    private Query query(Root root, Inputs inputs, OpenTables tables) {
+    private Inputs findAll(List<Rel> tops, OpenTables tables) {
+        PlanInputs inputs = new PlanInputs(tops, tables, open.engine());
+        // A request to a store that has fallen silent cannot be stopped, only left behind.
+        return open.hasRemoteTables() || access.hasRemoteFolders()
+                ? DeepStack.call(inputs::findAll, tables.deadline()::check)
+                : inputs.findAll();
+    }
+
+    /** Throws what the engine refuses before it reads a row. */
+    void translate(Root root, Inputs inputs, OpenTables tables) {
+        if (query(root, inputs, tables) instanceof FetchingQuery remote) {
+            remote.translate();
+        }
+    }
+
+    Query query(Root root, Inputs inputs, OpenTables tables) {
         return query(root.input(), inputs, tables, local -> open.engine().prepare(root, local));
     }
 

@@ -341,16 +341,9 @@ public final class SessionBuilder {
                 tracksProgress,
                 new EngineSettings.Cluster(master, partitions),
                 code);
-        List<Path> given = List.copyOf(locations);
         Engine chosen = Engines.named(engine);
         OpenEngine open = new OpenEngine(
-                chosen.name(),
-                chosen.open(settings),
-                timeout,
-                new TableChoices(commonText, texts, states, zones),
-                () -> given.stream()
-                        .flatMap(location -> TableFinder.at(location).paths().stream())
-                        .toList());
+                chosen.name(), chosen.open(settings), timeout, new TableChoices(commonText, texts, states, zones), locations);
         if (database != null) {
             open.inputFiles().add(database);
         }

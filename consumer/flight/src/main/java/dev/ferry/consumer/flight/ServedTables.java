@@ -2,6 +2,7 @@ package dev.ferry.consumer.flight;
 
 import dev.ferry.consumer.api.Session;
 import dev.ferry.consumer.api.internal.tables.PlanFiles;
+import dev.ferry.consumer.api.spi.Locations;
 import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.model.Plan;
@@ -144,7 +145,7 @@ final class ServedTables implements TableSchemas {
             // Those that it had before will do.
         }
         String longestFirst = folders.stream()
-                .filter(folder -> folder.isAbsolute() && folder.getParent() != null)
+                .filter(folder -> folder.isAbsolute() && (folder.getParent() != null || Locations.isRemote(folder)))
                 .map(Path::toString)
                 .sorted(Comparator.comparing(String::length).reversed())
                 .map(folder -> "|" + Pattern.quote(folder))

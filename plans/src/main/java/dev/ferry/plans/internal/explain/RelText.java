@@ -41,7 +41,10 @@ final class RelText implements Rel.Visitor<String> {
             return list(files.items(), ROWS_SHOWN, this::file);
         }
         return source instanceof Source.Table table && text.isExact()
-                ? table.names().stream().map(ColumnNames::quoted).collect(Collectors.joining("."))
+                ? table.names().stream()
+                        .map(Source::withoutSecrets)
+                        .map(ColumnNames::quoted)
+                        .collect(Collectors.joining("."))
                 : source.toString();
     }
 

@@ -64,6 +64,16 @@ public final class Locations {
         return path instanceof RemotePath;
     }
 
+    /** A loop, since every run asks, and a new JVM takes time to link a lambda. */
+    public static boolean anyIsRemote(List<Path> paths) {
+        for (Path path : paths) {
+            if (isRemote(path)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The URL as a message may show it. */
     public static String withoutSecrets(String url) {
         return Source.withoutSecrets(url);

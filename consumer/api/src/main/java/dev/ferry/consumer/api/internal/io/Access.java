@@ -35,6 +35,12 @@ public record Access(@Nullable Path data, List<Path> readable, List<Path> writab
         return real;
     }
 
+    public boolean hasRemoteFolders() {
+        return Locations.anyIsRemote(readable)
+                || Locations.anyIsRemote(writable)
+                || (data != null && Locations.isRemote(data));
+    }
+
     public boolean canWrite(Path path) {
         return isUnder(real(path), writable);
     }

@@ -116,7 +116,7 @@ public final class OutputFile implements AutoCloseable {
 
     /** Refuses several targets if one is remote. */
     public static void checkIsAlone(List<Path> targets) {
-        if (targets.size() > 1 && targets.stream().anyMatch(Locations::isRemote)) {
+        if (targets.size() > 1 && Locations.anyIsRemote(targets)) {
             throw FerryException.unsupported("the plan makes " + targets.size() + " changes, and an object store"
                     + " cannot take them all or none; write each object with a plan of its own");
         }

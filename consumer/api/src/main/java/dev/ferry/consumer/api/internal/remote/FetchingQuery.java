@@ -17,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -166,13 +167,21 @@ public final class FetchingQuery implements Query {
         return start(Query::profile);
     }
 
-    /** It names the URLs, and takes only the footers to make. */
+    /** It names the URLs. */
     @Override
     public String sql() {
+        return overFooters((empty, footers) -> footers.withUrls(empty.sql(), FetchingQuery::unquoted));
+    }
+
+    /** Throws what the engine refuses before it reads a row. */
+    public void translate() {
+        Query unused = overFooters((empty, footers) -> empty);
+    }
+
+    private <T> T overFooters(BiFunction<Query, LocalCopies, T> work) {
         try (LocalCopies footers = new LocalCopies(deadline)) {
             try {
-                return footers.withUrls(
-                        prepare.apply(fetch(footers, Share.FOOTERS)).sql(), FetchingQuery::unquoted);
+                return work.apply(prepare.apply(fetch(footers, Share.FOOTERS)), footers);
             } catch (FerryException e) {
                 throw footers.named(e);
             }

@@ -115,8 +115,21 @@ final class LocalCopies implements AutoCloseable {
                 Parallel.map(List.copyOf(copies.subList(fetched, copies.size())), LocalCopy::create, check).stream()
                         .flatMap(List::stream)
                         .toList();
+        checkRoom(
+                ranges.stream().mapToLong(range -> range.end() - range.start()).sum());
         Parallel.map(ranges, LocalCopy.Range::fetch, check);
         fetched = copies.size();
+    }
+
+    /** Or the query would fill the disk for everyone, and fail only then. */
+    private void checkRoom(long bytes) {
+        File folder = scratch.folder().toFile();
+        // A file system that does not tell its size gives zero for both.
+        if (folder.getTotalSpace() > 0 && bytes > folder.getUsableSpace()) {
+            throw FerryException.queryFailed(
+                    "the query needs " + (bytes / 1_000_000 + 1)
+                            + " MB of temporary space for the remote rows that it reads; set TMPDIR to a folder with more room");
+        }
     }
 
     /** The text with each copy's path, as any engine spells it, replaced by what becomes of its source's URL. */

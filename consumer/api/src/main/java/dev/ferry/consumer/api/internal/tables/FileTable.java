@@ -78,7 +78,7 @@ final class FileTable implements Table {
 
     @Override
     public void checkUnchanged() {
-        each(files, () -> {}, file -> {
+        each(files, remote ? deadline::check : () -> {}, file -> {
             Objects.requireNonNull(versions.get(file.path())).checkUnchanged();
             return file;
         });

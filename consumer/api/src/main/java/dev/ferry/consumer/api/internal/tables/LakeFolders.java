@@ -2,6 +2,7 @@ package dev.ferry.consumer.api.internal.tables;
 
 import dev.ferry.consumer.api.internal.io.Access;
 import dev.ferry.consumer.api.spi.Locations;
+import dev.ferry.plans.ErrorKind;
 import dev.ferry.plans.FerryException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
 /** A lake table's log says which of its files hold its rows, so reading them all would give rows that were deleted. */
@@ -84,7 +86,13 @@ public final class LakeFolders {
             Optional<Format> format;
             try {
                 format = formatOf(folder);
-            } catch (FerryException someoneElsesFolderCalledMetadata) {
+            } catch (FerryException e) {
+                if (Locations.isRemote(folder) && e.kind() != ErrorKind.NOT_ALLOWED) {
+                    throw e.withReason(e.reason()
+                            .replaceFirst(
+                                    "^cannot read .*?: ", Matcher.quoteReplacement("cannot write " + target + ": ")));
+                }
+                // It is someone else's folder, which the user may not look into.
                 continue;
             }
             if (format.isPresent()) {

@@ -31,15 +31,22 @@ public final class ReadCheck {
     private final PlanInputs inputs;
     private final OpenTables tables;
     private final EngineSession engine;
+    private final BiConsumer<Root, Inputs> translate;
     private final List<FerryException> bindingFaults = new ArrayList<>();
     private final List<Integer> bound;
     private final boolean isReadable;
 
-    public ReadCheck(Rel.Read read, PlanInputs inputs, OpenTables tables, EngineSession engine) {
+    public ReadCheck(
+            Rel.Read read,
+            PlanInputs inputs,
+            OpenTables tables,
+            EngineSession engine,
+            BiConsumer<Root, Inputs> translate) {
         this.read = read;
         this.inputs = inputs;
         this.tables = tables;
         this.engine = engine;
+        this.translate = translate;
         List<Integer> used = inputs.used(read);
         bound = new ArrayList<>();
         isReadable = sift(used, this::bind, bound, bindingFaults);
@@ -67,7 +74,8 @@ public final class ReadCheck {
                 List<Integer> doubtful = isText(found.input()) || isInDatabase() ? bound : converted();
                 // A malformed row also stops a query that only counts the rows.
                 if (isText(found.input()) || !doubtful.isEmpty()) {
-                    sift(doubtful, columns -> run.accept(counts(columns), unused -> found), new ArrayList<>(), faults);
+                    Inputs.Found needed = doubtful.equals(bound) ? found : inputs.of(read, doubtful);
+                    sift(doubtful, columns -> run.accept(counts(columns), unused -> needed), new ArrayList<>(), faults);
                 }
             } catch (FerryException fault) {
                 faults.add(fault);
@@ -78,7 +86,7 @@ public final class ReadCheck {
 
     private void bind(List<Integer> columns) {
         Inputs.Found found = inputs.of(read, columns);
-        engine.prepare(counts(columns), unused -> found);
+        translate.accept(counts(columns), unused -> found);
     }
 
     /** A query that needs every value of the columns, and gives one row. */
