@@ -157,7 +157,7 @@ final class S3ReadIT extends S3Fixture {
     void aListingOfSeveralPagesIsWhole() {
         IntStream.range(0, 1003)
                 .parallel()
-                .forEach(i -> put("many/" + (i < 1000 ? "_" : "z") + i + ".csv", "n\n" + i + "\n"));
+                .forEach(i -> put("many/" + (i < 1000 ? "_" : "z") + i + ".csv", i < 1000 ? "" : "n\n" + i + "\n"));
         assertThat(sql("SELECT sum(n) FROM t", "--table", "t=S3/many/").rows()).containsExactly("3003");
         assertThat(proxy.requests()).anyMatch(request -> request.contains("continuation-token"));
     }

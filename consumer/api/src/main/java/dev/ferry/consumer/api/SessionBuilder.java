@@ -343,7 +343,11 @@ public final class SessionBuilder {
                 code);
         Engine chosen = Engines.named(engine);
         OpenEngine open = new OpenEngine(
-                chosen.name(), chosen.open(settings), timeout, new TableChoices(commonText, texts, states, zones), locations);
+                chosen.name(),
+                chosen.open(settings),
+                timeout,
+                new TableChoices(commonText, texts, states, zones),
+                locations);
         if (database != null) {
             open.inputFiles().add(database);
         }

@@ -9,7 +9,6 @@ import dev.ferry.plans.FerryException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -87,7 +86,7 @@ record ObjectBytes(S3Path path, Entry state) {
             }
             return length;
         } catch (IOException e) {
-            throw RetryableException.create("the answer broke off", e);
+            throw WholeBodies.brokeOff(e);
         }
     }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import org.apache.commons.io.input.ProxyInputStream;
+import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
@@ -16,15 +17,20 @@ final class WholeBodies implements ExecutionInterceptor {
         return new EOFException("the answer was cut short");
     }
 
+    /** The SDK does not try again after a plain failure of a body's first read. */
+    static RetryableException brokeOff(IOException cause) {
+        return RetryableException.create("the answer broke off", cause);
+    }
+
     @Override
     public Optional<InputStream> modifyHttpResponseContent(
             Context.ModifyHttpResponse call, ExecutionAttributes unused) {
         Optional<String> length = call.httpResponse().firstMatchingHeader("Content-Length");
-        if (length.isEmpty() || call.httpRequest().method() == SdkHttpMethod.HEAD) {
+        if (call.httpRequest().method() == SdkHttpMethod.HEAD) {
             return call.responseBody();
         }
         return call.responseBody().map(body -> new ProxyInputStream(body) {
-            private long left = Long.parseLong(length.get());
+            private long left = length.map(Long::parseLong).orElse(0L);
 
             @Override
             protected void afterRead(int bytes) throws IOException {
@@ -32,6 +38,11 @@ final class WholeBodies implements ExecutionInterceptor {
                     throw cutShort();
                 }
                 left -= Math.max(0, bytes);
+            }
+
+            @Override
+            protected void handleIOException(IOException e) {
+                throw brokeOff(e);
             }
         });
     }
