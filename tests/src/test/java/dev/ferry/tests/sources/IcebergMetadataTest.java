@@ -136,7 +136,7 @@ class IcebergMetadataTest {
         plan = plan(Frame.iceberg("s3://bucket/t/metadata/v1.metadata.json", IDS));
         assertThat(refusal("run", plan)).contains("not allowed");
 
-        plan = plan(Frame.iceberg("s3://key:hush@bucket/v1.metadata.json?token=hush", IDS));
+        plan = plan(Frame.iceberg("gs://key:hush@bucket/v1.metadata.json?token=hush", IDS));
         assertThat(ferry("explain", plan) + ferry("check", plan) + refusal("run", plan))
                 .doesNotContain("hush");
     }
