@@ -156,9 +156,9 @@ public final class SpillFile implements AutoCloseable {
             }
         }
         if (!unread.isEmpty()) {
-            try (ObjectInputStream objects =
-                    new ObjectInputStream(new ByteArrayInputStream(in.array(), in.position(), in.remaining()))) {
-                for (var values : unread) {
+            try (ObjectInputStream objects = new ObjectInputStream(
+                    new ByteArrayInputStream(in.array(), in.arrayOffset() + in.position(), in.remaining()))) {
+                for (@Nullable Object[] values : unread) {
                     for (int row = 0; row < size; row++) {
                         values[row] = RowFile.readValue(objects);
                     }
