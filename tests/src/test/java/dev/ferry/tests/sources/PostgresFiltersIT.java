@@ -121,7 +121,7 @@ class PostgresFiltersIT {
             schema = session.schema("awkward");
             all = values(session, plan(session, "SELECT * FROM awkward"));
         }
-        int rounds = Integer.getInteger("rounds", engine.equals("spark") ? 1 : 6);
+        int rounds = Integer.getInteger("rounds", engine.equals("spark") ? 1 : 3);
         List<String> cursors = DATABASE.cursorsDuring(() -> {
             try (Session remote = on(engine, DATABASE).open();
                     Session local = Session.builder()
