@@ -11,13 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import org.duckdb.DuckDBDriver;
 
 /** A new process that runs the top films example, against one that only opens DuckDB, whose library is unpacked. */
 final class ColdStartSection {
     private ColdStartSection() {}
 
-    /** Prints the ratio. It throws if either program fails. */
+    /** Prints the ratio, and then that to a baseline which has a class-data archive, as Ferry does. It throws if either program fails. */
     static boolean run(int repeats) throws Exception {
         Path root = Project.root();
         List<String> ferry = List.of(
@@ -27,20 +28,43 @@ final class ColdStartSection {
             Path stock = location(DuckDBDriver.class);
             Path driver = Files.createSymbolicLink(unpacked.folder().resolve(stock.getFileName()), stock);
             UnpackDuckDb.in(unpacked.folder());
+            // Java archives only the classes of jars.
+            Path program = unpacked.folder().resolve("program.jar");
+            String file = BareJdbc.class.getName().replace('.', '/') + ".class";
+            ToolProvider.findFirst("jar")
+                    .orElseThrow()
+                    .run(
+                            System.out,
+                            System.err,
+                            "cf",
+                            program.toString(),
+                            "-C",
+                            location(BareJdbc.class).toString(),
+                            file);
             List<String> bare = new ArrayList<>(List.of(
                     Project.java(),
                     "@" + root.resolve("bin/jvm.options"),
                     "-cp",
-                    location(BareJdbc.class) + File.pathSeparator + driver,
+                    program + File.pathSeparator + driver,
                     BareJdbc.class.getName()));
             CommonSettings.create().forEach((name, value) -> bare.addAll(List.of((String) name, (String) value)));
             // The first run may build Ferry, and fills the caches of both.
             start(ferry);
             start(bare);
+            Path archive = unpacked.folder().resolve("classes.jsa");
+            start(withOption(bare, "-XX:ArchiveClassesAtExit=" + archive));
+            List<String> archived = withOption(bare, "-XX:SharedArchiveFile=" + archive);
             Race.printHeader("JDBC");
             Race.of(repeats, () -> start(ferry), () -> start(bare)).print("top films");
+            Race.of(repeats, () -> start(ferry), () -> start(archived)).print("JDBC with an archive");
         }
         return true;
+    }
+
+    private static List<String> withOption(List<String> java, String option) {
+        List<String> command = new ArrayList<>(java);
+        command.add(1, option);
+        return command;
     }
 
     private static Path location(Class<?> type) throws URISyntaxException {

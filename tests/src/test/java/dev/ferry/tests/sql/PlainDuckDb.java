@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,23 +85,26 @@ public final class PlainDuckDb implements AutoCloseable {
 
     static List<List<Object>> rows(ResultSet result) throws SQLException {
         int columns = result.getMetaData().getColumnCount();
+        BitSet intervals = new BitSet();
+        for (int i = 1; i <= columns; i++) {
+            intervals.set(i, result.getMetaData().getColumnTypeName(i).equals("INTERVAL"));
+        }
         List<List<Object>> rows = new ArrayList<>();
         while (result.next()) {
             List<Object> row = new ArrayList<>();
             for (int i = 1; i <= columns; i++) {
-                row.add(value(result, i));
+                row.add(value(result, i, intervals.get(i)));
             }
             rows.add(row);
         }
         return rows;
     }
 
-    private static Object value(ResultSet result, int column) throws SQLException {
+    private static Object value(ResultSet result, int column, boolean interval) throws SQLException {
         Object value = result.getObject(column);
         if (value instanceof java.sql.Timestamp) {
             return result.getObject(column, LocalDateTime.class);
         }
-        boolean interval = result.getMetaData().getColumnTypeName(column).equals("INTERVAL");
         return interval && value != null ? interval(value.toString()) : nested(value);
     }
 
