@@ -14,7 +14,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -113,11 +112,21 @@ public class SourceOptions {
 
     public SessionBuilder builder(@Nullable String engineName) {
         SessionBuilder builder = Session.builder();
-        Optional.ofNullable(engineName).ifPresent(builder::engine);
-        Optional.ofNullable(master).ifPresent(builder::master);
-        Optional.ofNullable(concurrency).ifPresent(builder::concurrency);
-        Optional.ofNullable(data).ifPresent(builder::data);
-        Optional.ofNullable(database).ifPresent(builder::database);
+        if (engineName != null) {
+            builder.engine(engineName);
+        }
+        if (master != null) {
+            builder.master(master);
+        }
+        if (concurrency != null) {
+            builder.concurrency(concurrency);
+        }
+        if (data != null) {
+            builder.data(data);
+        }
+        if (database != null) {
+            builder.database(database);
+        }
         if (!jdbc.isEmpty() || !passwordFiles.isEmpty()) {
             DatabaseOptions.addTo(builder, jdbc, passwordFiles);
         }

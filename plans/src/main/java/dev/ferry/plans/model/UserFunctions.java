@@ -5,15 +5,12 @@ import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The user's own functions and transforms. A plan holds their names and types, and the consumer their code. */
 public final class UserFunctions {
     /** The extension that has no list of functions: each call says what it takes and gives. */
     public static final String URN = "extension:dev.ferry:functions_user";
-
-    private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.]{0,127}");
 
     private UserFunctions() {}
 
@@ -87,7 +84,7 @@ public final class UserFunctions {
 
     /** The spec matches the names of functions ignoring case, so there is only one way to write each. */
     public static String checkedName(String name) {
-        if (!NAME.matcher(name).matches()) {
+        if (!name.matches("[a-z][a-z0-9_.]{0,127}")) {
             throw FerryException.invalid("'" + name + "' cannot name user code: use up to 128 lower-case letters, "
                     + "digits, _ and ., starting with a letter");
         }
