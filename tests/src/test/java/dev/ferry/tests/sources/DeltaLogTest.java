@@ -9,6 +9,7 @@ import static dev.ferry.tests.sources.LakeFolder.rows;
 import static dev.ferry.tests.sources.SparkDeltas.commit;
 import static dev.ferry.tests.sources.SparkDeltas.edit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.ferry.cli.InProcess;
@@ -259,6 +260,19 @@ class DeltaLogTest {
                 Session.builder().table("t", folder.files("julian", "id=2/.*").get(0));
         LakeFolder.fails(alone, "SELECT day FROM t", UNSUPPORTED, "column day", "legacy calendar");
         LakeFolder.fails(alone, "SELECT days FROM t", UNSUPPORTED, "column days", "legacy calendar");
+    }
+
+    /** Timestamps of twelve bytes have no statistics, so only their values tell. */
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "calcite"})
+    void anEarlyTimestampInAPlainFileOfTheLegacyCalendarIsRefused(String engine) throws IOException {
+        SessionBuilder files = Session.builder()
+                .engine(engine)
+                .table("late", folder.files("julian", "id=1/.*").get(0))
+                .table("early", folder.files("julian", "id=2/.*").get(0));
+        assertThat(rows(files, "SELECT year(\"at\"), hour(\"at\") FROM late")).hasToString("[[1900, 0]]");
+        assertThatThrownBy(() -> rows(files, "SELECT \"at\" FROM early"))
+                .hasMessageContainingAll("column at", "legacy calendar");
     }
 
     @Test

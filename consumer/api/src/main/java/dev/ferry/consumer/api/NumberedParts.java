@@ -63,7 +63,7 @@ final class NumberedParts {
                                 Collections.<@Nullable Object>nCopies(columns.size(), null))),
                         IntStream.range(0, columns.size())
                                 .mapToObj(i -> new Input.Parquet.Column(
-                                        i, columns.get(i).type(), columns.get(i).encoding(), List.of()))
+                                        i, columns.get(i).type(), columns.get(i).encoding(), List.of(), false))
                                 .toList(),
                         false,
                         justWritten -> {}),

@@ -2,16 +2,20 @@ package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.consumer.api.spi.EarlyValues;
 import dev.ferry.plans.FerryException;
 import dev.ferry.plans.types.Field;
 import dev.ferry.plans.types.Kind;
 import dev.ferry.plans.types.Type;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** SQL that gives a source's value another type, and fails on a value that would lose something. */
 final class Conversion {
@@ -22,6 +26,7 @@ final class Conversion {
     private final Supplier<FerryException> impossible;
     private final String failurePrefix;
     private boolean mayLackFields;
+    private @Nullable String earlyValueMessage;
 
     private Conversion(String label, String failurePrefix, Supplier<FerryException> impossible) {
         this.label = label;
@@ -51,6 +56,10 @@ final class Conversion {
         return this;
     }
 
+    void refuseEarlyValues(String message) {
+        earlyValueMessage = message;
+    }
+
     FerryException impossible() {
         return impossible.get();
     }
@@ -73,9 +82,9 @@ final class Conversion {
             return nested(value, source, from, to);
         }
         if (source.isInt96()) {
-            return int96(value, to);
+            return int96(unlessEarly(value, Nesting.field(value, 0), Kind.TIMESTAMP), to);
         }
-        String canonical = sameSql(source.sql(), from) ? value : Sql.cast(value, from);
+        String canonical = unlessEarly(sameSql(source.sql(), from) ? value : Sql.cast(value, from), value, from.kind());
         if (from.kind().isText()) {
             return from.kind().hasLength() && to.kind().hasLength() && from.length() <= to.length()
                     ? canonical
@@ -94,6 +103,15 @@ final class Conversion {
             return Intervals.convert(canonical, from, to, fail(value));
         }
         return to.is(Kind.DATE) || to.kind().hasSubseconds() ? moment(canonical, from, to) : canonical;
+    }
+
+    private String unlessEarly(String result, String moment, Kind kind) {
+        if (earlyValueMessage == null || (kind != Kind.DATE && kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMP_TZ)) {
+            return result;
+        }
+        LocalDateTime first = kind == Kind.DATE ? EarlyValues.FIRST_DAY.atStartOfDay() : EarlyValues.FIRST_MOMENT;
+        return "CASE WHEN epoch(" + moment + ") < " + first.toEpochSecond(ZoneOffset.UTC) + " THEN error("
+                + Sql.text(earlyValueMessage) + ") ELSE " + result + " END";
     }
 
     /** In microseconds unless more are asked for, since 64 bits of nanoseconds end in the year 2262. */

@@ -2,6 +2,7 @@ package dev.ferry.consumer.duckdb;
 
 import dev.ferry.consumer.api.internal.io.Remembered;
 import dev.ferry.consumer.api.spi.Conversions;
+import dev.ferry.consumer.api.spi.EarlyValues;
 import dev.ferry.consumer.api.spi.FileVersion;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Input.Parquet.Encoding;
@@ -116,6 +117,9 @@ final class ParquetScans {
                                 ? "int96"
                                 : column.type().label())
                 .lackingFields(input.mayLackFields());
+        if (column.inOldCalendar()) {
+            conversion.refuseEarlyValues(EarlyValues.message(field.name(), input.label()));
+        }
         if (column.encoding() == Encoding.DURATION) {
             Type seconds = Type.intervalDay(9);
             String unit = BigDecimal.valueOf(1, column.type().precision()).toPlainString();

@@ -84,8 +84,10 @@ public sealed interface Input {
          * @param position among their top fields, or {@link Columns#ABSENT} for a constant
          * @param type what the stored values mean
          * @param range the least and the greatest of them, where statistics tell that of exact numbers; or empty
+         * @param inOldCalendar whether the engine must convert or refuse the {@link EarlyValues} that it meets
          */
-        public record Column(int position, Type type, Encoding encoding, List<BigDecimal> range) {
+        public record Column(
+                int position, Type type, Encoding encoding, List<BigDecimal> range, boolean inOldCalendar) {
             public boolean isConstant() {
                 return position == Columns.ABSENT;
             }

@@ -1,11 +1,8 @@
 package dev.ferry.consumer.api.internal.parquet;
 
-import dev.ferry.plans.FerryException;
+import dev.ferry.consumer.api.spi.EarlyValues;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * offsets of its zone than today's. Read as Parquet defines them, those values are off by days or minutes.
  */
 public final class OldCalendar {
-    private static final LocalDate FIRST_DAY = LocalDate.of(1582, 10, 15);
-    private static final LocalDateTime FIRST_MOMENT = LocalDateTime.of(1900, 1, 1, 0, 0);
     private static final String SPARK = "org.apache.spark.";
 
     private OldCalendar() {}
@@ -84,11 +79,11 @@ public final class OldCalendar {
             return null;
         }
         ConvertedType type = leaf.getConverted_type();
-        long millis = FIRST_MOMENT.toInstant(ZoneOffset.UTC).toEpochMilli();
+        long millis = EarlyValues.FIRST_MOMENT.toInstant(ZoneOffset.UTC).toEpochMilli();
         if (type == ConvertedType.TIMESTAMP_MILLIS || type == ConvertedType.TIMESTAMP_MICROS) {
             return type == ConvertedType.TIMESTAMP_MILLIS ? millis : millis * 1000;
         }
-        return type == ConvertedType.DATE ? FIRST_DAY.toEpochDay() : null;
+        return type == ConvertedType.DATE ? EarlyValues.FIRST_DAY.toEpochDay() : null;
     }
 
     private static @Nullable Long least(ColumnMetaData chunk) {
@@ -99,24 +94,5 @@ public final class OldCalendar {
         ByteBuffer bytes = ByteBuffer.wrap(known.isSetMin_value() ? known.getMin_value() : known.getMin())
                 .order(ByteOrder.LITTLE_ENDIAN);
         return chunk.getType() == Type.INT32 ? bytes.getInt() : bytes.getLong();
-    }
-
-    public static FerryException refusal(String column, String label) {
-        return FerryException.unsupported("column " + column + " of " + label
-                + " has a date before 1582 or a timestamp before 1900 in Spark's legacy calendar;"
-                + " have Spark 3.1 or later rewrite it in the mode CORRECTED");
-    }
-
-    /** Whether a value of such a column, or a part of it, is early enough to be off. */
-    public static boolean shifts(@Nullable Object value) {
-        if (value instanceof List<?> items) {
-            return items.stream().anyMatch(OldCalendar::shifts);
-        } else if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream().anyMatch(entry -> shifts(entry.getKey()) || shifts(entry.getValue()));
-        } else if (value instanceof Instant instant) {
-            return instant.isBefore(FIRST_MOMENT.toInstant(ZoneOffset.UTC));
-        }
-        return (value instanceof LocalDate day && day.isBefore(FIRST_DAY))
-                || (value instanceof LocalDateTime time && time.isBefore(FIRST_MOMENT));
     }
 }

@@ -11,6 +11,7 @@ import dev.ferry.consumer.api.spi.Batches;
 import dev.ferry.consumer.api.spi.Columns;
 import dev.ferry.consumer.api.spi.Conversions;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.EarlyValues;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.api.spi.Input.Parquet.Encoding;
 import dev.ferry.consumer.api.table.Request;
@@ -279,12 +280,12 @@ final class FileScans {
 
     private static Input.Parquet.Column column(String label, List<Footer> footers, int position, Field wanted) {
         if (position == Columns.ABSENT) {
-            return new Input.Parquet.Column(position, wanted.type(), Encoding.PLAIN, List.of());
+            return new Input.Parquet.Column(position, wanted.type(), Encoding.PLAIN, List.of(), false);
         }
         Footer.Column stored = footers.get(0).columns().get(position);
         for (Footer footer : footers) {
             if (footer.inOldCalendar().get(position) == OldCalendar.Early.CERTAIN) {
-                throw OldCalendar.refusal(
+                throw EarlyValues.refusal(
                         stored.name(), footer.version().location().toString());
             }
         }
@@ -295,7 +296,7 @@ final class FileScans {
         }
         if (encoding == Encoding.DURATION && wanted.type().kind().isNumeric()) {
             // The plan asks for the count, which is what Parquet itself holds.
-            return new Input.Parquet.Column(position, Type.I64, Encoding.PLAIN, List.of());
+            return new Input.Parquet.Column(position, Type.I64, Encoding.PLAIN, List.of(), false);
         }
         List<BigDecimal> ends = footers.stream()
                 .flatMap(footer -> footer.columns().get(position).range().stream())
@@ -304,7 +305,8 @@ final class FileScans {
                 position,
                 stored.type(),
                 encoding,
-                ends.size() < 2 * footers.size() ? List.of() : List.of(Collections.min(ends), Collections.max(ends)));
+                ends.size() < 2 * footers.size() ? List.of() : List.of(Collections.min(ends), Collections.max(ends)),
+                footers.stream().anyMatch(footer -> footer.inOldCalendar().containsKey(position)));
     }
 
     private Cursor arrowRows(List<Bound> files, int[] wanted, boolean mayLackFields) {

@@ -3,8 +3,8 @@ package dev.ferry.consumer.api.internal.tables;
 import dev.ferry.consumer.api.internal.pages.ColumnValues;
 import dev.ferry.consumer.api.internal.pages.PageFile;
 import dev.ferry.consumer.api.internal.parquet.Footer;
-import dev.ferry.consumer.api.internal.parquet.OldCalendar;
 import dev.ferry.consumer.api.spi.Cursor;
+import dev.ferry.consumer.api.spi.EarlyValues;
 import dev.ferry.consumer.api.table.ListedColumn;
 import dev.ferry.consumer.api.table.ListedFile;
 import dev.ferry.consumer.api.table.ListedFile.DeletedKeys;
@@ -135,8 +135,8 @@ final class ListedRows implements Cursor {
                 Binding binding = bindings.get(i);
                 if (!inOldCalendar.isEmpty()
                         && inOldCalendar.contains(binding.position())
-                        && OldCalendar.shifts(row[i])) {
-                    throw OldCalendar.refusal(binding.column().name(), label);
+                        && EarlyValues.isEarly(row[i])) {
+                    throw EarlyValues.refusal(binding.column().name(), label);
                 }
                 row[i] = values[i] == null ? constants[i] : binding.value(label, row[i], file.constants());
             }

@@ -1,5 +1,6 @@
 package dev.ferry.consumer.calcite.internal.parquet;
 
+import dev.ferry.consumer.api.spi.EarlyValues;
 import dev.ferry.consumer.api.spi.Input;
 import dev.ferry.consumer.calcite.internal.batch.Column;
 import dev.ferry.consumer.calcite.internal.function.BulkNumbers;
@@ -29,10 +30,21 @@ final class Conversion {
                     Duration.ofNanos(Values.nanosPerUnit(described.type().precision()));
             converter = Lossless.converter(input.label(), columns.field(column), described.type(), false)
                     .compose(ticks -> unit.multipliedBy((Long) ticks));
+        } else if (described.inOldCalendar()) {
+            converter = Lossless.converter(input.label(), columns.field(column), stored, input.mayLackFields())
+                    .compose(value -> {
+                        if (EarlyValues.isEarly(value)) {
+                            throw EarlyValues.refusal(columns.name(column), input.label());
+                        }
+                        return value;
+                    });
         } else {
             converter = Lossless.converter(input.label(), columns.field(column), stored, input.mayLackFields());
         }
-        canFail = countsTicks || target.kind().isNested() || !Casting.isLossless(stored, target);
+        canFail = countsTicks
+                || described.inOldCalendar()
+                || target.kind().isNested()
+                || !Casting.isLossless(stored, target);
         keepsValues = !canFail && Casting.keepsValues(stored, target);
     }
 
