@@ -3,10 +3,13 @@ package dev.ferry.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ferry.cli.Ferry;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +29,7 @@ class StartUpTest {
                         Project.java(),
                         "-Xlog:class+load:file=classes.txt:none",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        classPathWithoutTests(),
                         Ferry.class.getName(),
                         "run",
                         Project.root()
@@ -45,5 +48,12 @@ class StartUpTest {
         assertThat(loaded).anyMatch(line -> line.startsWith("org.duckdb."));
         assertThat(loaded.stream().filter(line -> !NEEDED.matcher(line).lookingAt()))
                 .isEmpty();
+    }
+
+    /** The tests register a kind of table of their own. */
+    private static String classPathWithoutTests() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> !Path.of(entry).endsWith("test-classes"))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 }
