@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -23,7 +22,6 @@ import jdk.jfr.consumer.RecordingFile;
 
 /** Lake tables against the same Parquet files read plainly, on DuckDB. It needs the Python of {@code tests/sources}. */
 final class LakesSection {
-    private static final int WARM_UPS = 1000;
     private static final List<Lake> LAKES =
             List.of(new Lake("Iceberg", "iceberg_tables.py"), new Lake("Delta", "delta_tables.py"));
 
@@ -59,15 +57,13 @@ final class LakesSection {
         try (Session lake = Session.builder().data(tables).open();
                 Session plain = Session.builder().data(files).open();
                 PlainDuckDb duckDb = new PlainDuckDb(files)) {
-            for (int i = 0; i < WARM_UPS; i++) {
-                (i % 2 == 0 ? lake : plain).toSql(plans.get(i / 2 % plans.size()), Map.of());
-            }
             Race.printHeader("Parquet");
             List<Double> ratios = new ArrayList<>();
             for (int i = 0; i < plans.size(); i++) {
                 Plan plan = plans.get(i);
                 Answer answer = new Answer(duckDb, TpchQueries.sql(numbers.get(i)));
-                if (answer.difference(Answer.rows(lake, plan)).isPresent()) {
+                if (answer.difference(Answer.rows(lake, plan)).isPresent()
+                        || answer.difference(Answer.rows(plain, plan)).isPresent()) {
                     System.out.println("| q" + numbers.get(i) + " | the answers differ | | |");
                     return false;
                 }
