@@ -40,6 +40,12 @@
           </execution>
         </executions>
       </plugin>
+      <!-- There is no Java here, but mvn -Pspark spotless:apply looks for the plugin in every module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
     </plugins>
   </build>
 </project>

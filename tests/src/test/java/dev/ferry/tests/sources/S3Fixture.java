@@ -49,6 +49,8 @@ abstract class S3Fixture {
     static void startServer() throws Exception {
         server = S3Server.get();
         proxy = server.proxy();
+        // The tests of lake tables share it.
+        proxy.reset();
         bucket = server.newBucket();
     }
 

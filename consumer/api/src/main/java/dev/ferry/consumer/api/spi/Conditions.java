@@ -79,7 +79,9 @@ final class Conditions {
     }
 
     private static Condition test(Expr operand, Operator operator, List<Expr> constants, boolean value) {
-        if (operand instanceof Expr.Cast cast && !cast.nullOnFailure() && widens(cast.input().type(), cast.type())) {
+        if (operand instanceof Expr.Cast cast
+                && !cast.nullOnFailure()
+                && widens(cast.input().type(), cast.type())) {
             return test(cast.input(), operator, constants, value);
         }
         if (!(operand instanceof Expr.Column column)) {
