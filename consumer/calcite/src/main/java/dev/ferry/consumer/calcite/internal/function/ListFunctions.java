@@ -133,7 +133,7 @@ final class ListFunctions {
 
     private static List<@Nullable Object> transformed(Site site, Arguments a) {
         GrowingList<@Nullable Object> results = new GrowingList<>(site);
-        a.list(0).forEach(item -> results.add(lambda(a).apply(item)));
+        a.list(0).stream().map(item -> lambda(a).apply(item)).forEachOrdered(results::add);
         return results.items();
     }
 
