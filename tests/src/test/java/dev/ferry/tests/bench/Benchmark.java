@@ -8,7 +8,9 @@ import dev.ferry.tests.sql.TpcdsData;
 import dev.ferry.tests.sql.TpchQueries;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +50,21 @@ public final class Benchmark implements Callable<Integer> {
         DATAFUSION
     }
 
+    /** {@code tests/run} provides their tools only when it is asked to. */
+    private static final Set<Section> NEED_OTHER_TOOLS = EnumSet.of(
+            Section.SPARK,
+            Section.SPARK_BILLION_ROWS,
+            Section.SPARK_CENSUS,
+            Section.LAKES,
+            Section.S3,
+            Section.JDBC,
+            Section.DATAFUSION);
+
     @Parameters(
             description =
-                    "The sections to run, of ${COMPLETION-CANDIDATES}; all but those on Spark and DATAFUSION if none is named.")
+                    "The sections to run, of ${COMPLETION-CANDIDATES}; if none is named, those that need no other tool.")
     List<Section> sections = Stream.of(Section.values())
-            .filter(section -> !section.name().startsWith("SPARK") && section != Section.DATAFUSION)
+            .filter(section -> !NEED_OTHER_TOOLS.contains(section))
             .toList();
 
     @Option(names = "--only", split = ",", description = "The numbers of the TPC-H queries to time.")
